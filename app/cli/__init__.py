@@ -1,0 +1,1 @@
+"""Commands. They parse arguments and print; the work is done in `singline.core`."""

@@ -1,0 +1,1 @@
+"""Singline's Python API."""

@@ -1,0 +1,1 @@
+"""Finding a song's words in what a model heard."""

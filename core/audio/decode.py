@@ -1,0 +1,167 @@
+"""Sound from audio and video files, on the container's clock.
+
+Playback and analysis both read `Track.blocks`, so they can never disagree about a time.
+"""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import av
+import numpy as np
+import soxr
+from numpy.typing import NDArray
+
+from singline.core.base.clock import ms_to_samples, samples_to_ms
+from singline.core.base.errors import AudioError
+from singline.core.base.progress import Progress
+
+Samples = NDArray[np.float32]
+
+MAX_HOURS = 6
+_BLOCK_SAMPLES = 1 << 16
+# Matroska stamps packets to the millisecond, so smaller gaps are rounding, not missing sound.
+_CLOCK_SLACK_S = 0.005
+
+
+class Sound(NamedTuple):
+    """A whole recording for playback: 16-bit stereo, shaped (samples, 2)."""
+
+    samples: NDArray[np.int16]
+    rate: int
+
+    @property
+    def duration_ms(self) -> int:
+        return samples_to_ms(len(self.samples), self.rate)
+
+
+class Track:
+    """One audio stream of an open file."""
+
+    def __init__(self, container: av.container.InputContainer, path: Path, track: int | None):
+        streams = container.streams.audio
+        if not streams:
+            raise AudioError(f"{path} has no sound.")
+        if track is not None and not 0 <= track < len(streams):
+            raise AudioError(f"{path} has {len(streams)} audio track(s), and that is not one.")
+        defaults = [s for s in streams if s.disposition & av.stream.Disposition.default]
+        self._stream = (defaults or streams)[0] if track is None else streams[track]
+        if self._stream.codec_context is None or not self._stream.sample_rate:
+            raise AudioError(f"The sound in {path} is damaged or in an unknown codec.")
+        self._container = container
+        self._path = path
+        self.rate: int = self._stream.sample_rate
+        self.stated_ms = (container.duration or 0) * 1000 // av.time_base
+
+    def blocks(self, progress: Progress) -> Iterator[Samples]:
+        """Stereo blocks, shaped (samples, 2), that join up from the container's time zero."""
+        pending: list[Samples] = []
+        given = position = 0
+        for piece in self._pieces():
+            pending.append(piece)
+            position += len(piece)
+            if position - given >= _BLOCK_SAMPLES:
+                self._check_length(position)
+                progress.step("Reading audio", samples_to_ms(position, self.rate), self.stated_ms)
+                yield np.concatenate(pending)
+                pending, given = [], position
+        if not position:
+            raise AudioError(f"{self._path} holds no sound that can be decoded.")
+        if pending:
+            yield np.concatenate(pending)
+
+    def _pieces(self) -> Iterator[Samples]:
+        zero_s = (self._container.start_time or 0) / av.time_base
+        position = 0
+        for start_s, samples in self._frames():
+            gap = 0 if start_s is None else round((start_s - zero_s) * self.rate) - position
+            # A late stamp means a delayed track or lost packets. An early one is a chained
+            # stream or a bad stamp, where players carry straight on.
+            if gap > _CLOCK_SLACK_S * self.rate:
+                self._check_length(position + gap)
+                for done in range(0, gap, _BLOCK_SAMPLES):
+                    yield np.zeros((min(_BLOCK_SAMPLES, gap - done), 2), np.float32)
+                position += gap
+            position += len(samples)
+            yield samples
+
+    def _frames(self) -> Iterator[tuple[float | None, Samples]]:
+        resampler, shape = None, None
+        for packet in self._container.demux(self._stream):
+            try:
+                frames = packet.decode()
+            except av.FFmpegError:
+                continue  # the next packet's stamp says how much silence stands in for it
+            for frame in frames:
+                assert isinstance(frame, av.AudioFrame)
+                if shape != (shape := (frame.format.name, frame.layout.name, frame.sample_rate)):
+                    resampler = av.AudioResampler("flt", "stereo", self.rate)
+                assert resampler
+                start_s = frame.time
+                for stereo in resampler.resample(frame):
+                    yield start_s, np.asarray(stereo.to_ndarray(), np.float32).reshape(-1, 2)
+                    start_s = None
+
+    def _check_length(self, samples: int) -> None:
+        if samples > MAX_HOURS * 3600 * self.rate:
+            raise AudioError(f"{self._path} is longer than the limit of {MAX_HOURS} hours.")
+
+
+@contextmanager
+def open_track(path: Path, track: int | None = None) -> Iterator[Track]:
+    try:
+        # A file object, so that FFmpeg never takes the name for a URL; and no protocols, so that
+        # a playlist cannot send it to one.
+        with path.open("rb") as file:
+            if not os.fstat(file.fileno()).st_size:
+                raise AudioError(f"{path} is empty.")
+            options = {"protocol_whitelist": "none"}
+            with av.open(file, "r", options=options, metadata_errors="replace") as container:
+                yield Track(container, path, track)
+    except av.FFmpegError as error:
+        raise AudioError(f"{path} is not audio or video, or it is damaged.") from error
+    except OSError as error:
+        raise AudioError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def read_sound(path: Path, progress: Progress, track: int | None = None) -> Sound:
+    """The recording at its own rate, for playing and drawing."""
+    data = bytearray()
+    with open_track(path, track) as source:
+        for block in source.blocks(progress):
+            data += (np.clip(block, -1, 1) * 32767).astype(np.int16).tobytes()
+    return Sound(np.frombuffer(data, np.int16).reshape(-1, 2), source.rate)
+
+
+def read_mono(
+    path: Path,
+    rate: int,
+    progress: Progress,
+    track: int | None = None,
+    from_ms: int = 0,
+    to_ms: int | None = None,
+) -> Samples:
+    """The recording, or a part of it, mixed down and resampled for analysis."""
+    first = ms_to_samples(from_ms, rate)
+    last = None if to_ms is None else ms_to_samples(to_ms, rate)
+    data = bytearray()
+    with open_track(path, track) as source:
+        resampler = soxr.ResampleStream(source.rate, rate, 1)
+        for block in source.blocks(progress):
+            data += resampler.resample_chunk(np.nan_to_num(block[:, 0] + block[:, 1]) / 2).tobytes()
+            if last is not None and len(data) >= last * 4:
+                break
+        data += resampler.resample_chunk(np.empty(0, np.float32), last=True).tobytes()
+    return np.frombuffer(data, np.float32)[first:last]
+
+
+def fingerprint(path: Path) -> str:
+    """Identifies a file's content, wherever it is kept."""
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()[:32]
+    except OSError as error:
+        raise AudioError(f"Cannot read {path}: {error.strerror}.") from error

@@ -1,0 +1,1 @@
+"""Errors, progress, files and time arithmetic, for every other package."""

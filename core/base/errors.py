@@ -1,0 +1,29 @@
+"""The errors that a user can meet. Each message is one sentence, fit to show as it is."""
+
+
+class SinglineError(Exception):
+    """Something that the user can put right."""
+
+
+class AudioError(SinglineError):
+    """A recording cannot be read."""
+
+
+class LyricsError(SinglineError):
+    """The lyrics cannot be read, or cannot be timed against this recording."""
+
+
+class FormatError(SinglineError):
+    """A timed file or project is not what it claims to be."""
+
+
+class ModelError(SinglineError):
+    """A model cannot be fetched, converted or run."""
+
+
+class OutputError(SinglineError):
+    """A file cannot, or may not, be written."""
+
+
+class Cancelled(Exception):
+    """The user stopped the job."""

@@ -1,0 +1,63 @@
+"""Reading users' text files, and writing files so that none is ever half written."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from singline.core.base.errors import FormatError, OutputError, SinglineError
+
+MAX_TEXT_BYTES = 64 * 2**20
+
+
+def read_bytes(path: Path) -> bytes:
+    """The content of a lyric, subtitle or project file."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_TEXT_BYTES + 1)
+    except OSError as error:
+        raise SinglineError(f"Cannot read {path}: {error.strerror}.") from error
+    if len(data) > MAX_TEXT_BYTES:
+        raise FormatError(f"{path} is over {MAX_TEXT_BYTES >> 20} MB, too large to be lyrics.")
+    return data
+
+
+def decode_text(data: bytes, name: str, encoding: str | None = None) -> str:
+    """Text with `\\n` line ends and no byte order mark. `name` is for the error message."""
+    import chardet
+
+    encoding = encoding or chardet.detect(data)["encoding"]
+    if encoding is None:
+        raise FormatError(f"{name} is not a text file.")
+    try:
+        text = data.decode(encoding)
+    except (UnicodeError, LookupError) as error:
+        raise FormatError(f"{name} cannot be read as {encoding} text.") from error
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Give a draft to write, which takes `path`'s place in one step if the block succeeds."""
+    target = Path(os.path.realpath(path))  # write through a link, not over it
+    draft = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.part")
+    try:
+        draft.touch(exist_ok=False)
+        yield draft
+        with draft.open("rb+") as file:
+            os.fsync(file.fileno())
+        with suppress(OSError):  # a new file, or a drive with no permissions
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        raise OutputError(f"Cannot write {path}: {error.strerror or error}.") from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    with replacing(path) as draft:
+        draft.write_bytes(data)

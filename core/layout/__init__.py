@@ -1,0 +1,1 @@
+"""Karaoke presets and screen layout."""

@@ -1,0 +1,1 @@
+"""The document, its edits, its history and the project file."""

@@ -1,0 +1,1 @@
+"""Whole jobs, shared by the window, the command line and the API."""

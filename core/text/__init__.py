@@ -1,0 +1,1 @@
+"""Lyric sheets, word splitting, syllables and spoken forms."""
