@@ -1,0 +1,138 @@
+"""Converts a Parakeet transducer checkpoint into the files that `Parakeet` and the CPU run."""
+
+import json
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from safetensors import safe_open
+from safetensors.numpy import save_file
+
+from singline.core.base.progress import Progress
+from singline.core.models.graph import Graph
+from singline.core.models.hearing import RATE, Array
+from singline.core.models.parakeet import HOP, INNER_LAYERS
+from singline.core.models.windows import WINDOW_S
+
+Weights = Callable[[str], Array]
+
+_MAX_FRAMES = WINDOW_S * RATE // HOP
+
+
+def write_tables(checkpoint: Path, folder: Path) -> None:
+    """The tokenizer, the prediction network and the joint network, which every device needs."""
+    shutil.copyfile(checkpoint / "tokenizer.json", folder / "tokenizer.json")
+    with safe_open(checkpoint / "model.safetensors", "np") as file:
+        names = [name for name in file.offset_keys() if name.startswith(("decoder.", "joint."))]
+        save_file({name: file.get_tensor(name) for name in names}, folder / "tables.safetensors")
+
+
+def write_encoder(checkpoint: Path, path: Path, progress: Progress) -> None:
+    """`features` (1, n, bands) to `frames` and `inner`, each (1, n / 8, width)."""
+    config = json.loads((checkpoint / "config.json").read_bytes())["encoder_config"]
+    layers = config["num_hidden_layers"]
+    with safe_open(checkpoint / "model.safetensors", "np") as file:
+
+        def under(prefix: str) -> Weights:
+            return lambda name: file.get_tensor(f"{prefix}.{name}")
+
+        graph = Graph(path)
+        features = graph.input("features", 1, "steps", config["num_mel_bins"])
+        x = _subsample(graph, features, under("encoder.subsampling"))
+        attention = _Attention(graph, x, config["hidden_size"], config["num_attention_heads"])
+        inner = []
+        for layer in range(layers):
+            progress.step("Converting the model", layer, layers)
+            x = _block(graph, x, under(f"encoder.layers.{layer}"), attention)
+            if layer + 1 in INNER_LAYERS:
+                inner.append(x)
+        projector = under("encoder_projector")
+        frames = graph.op("Add", graph.op("MatMul", x, projector("weight").T), projector("bias"))
+    graph.output("frames", frames)
+    graph.output("inner", graph.op("Concat", *inner, axis=-1))
+    graph.save()
+
+
+def _subsample(graph: Graph, features: str, weights: Weights) -> str:
+    def convolve(x: str, layer: int, **shape: object) -> str:
+        kernel, bias = weights(f"layers.{layer}.weight"), weights(f"layers.{layer}.bias")
+        return graph.op("Conv", x, kernel, bias, **shape)
+
+    halving = {"strides": [2, 2], "pads": [1, 1, 1, 1]}
+    channels = len(weights("layers.0.bias"))
+    x = graph.op("Relu", convolve(graph.op("Unsqueeze", features, [1]), 0, **halving))
+    for layer in (2, 5):
+        x = graph.op("Relu", convolve(convolve(x, layer, group=channels, **halving), layer + 1))
+    x = graph.op("Reshape", graph.op("Transpose", x, perm=[0, 2, 1, 3]), [0, 0, -1])
+    # Not in int8: an error here would pass through every layer.
+    x = graph.op("MatMul", x, weights("linear.weight").T)
+    return graph.op("Add", x, weights("linear.bias"))
+
+
+class _Attention:
+    """Self-attention whose position projections are worked out once, for the longest window."""
+
+    def __init__(self, graph: Graph, x: str, width: int, heads: int) -> None:
+        self.graph, self.heads = graph, heads
+        distances = np.arange(_MAX_FRAMES - 1, -_MAX_FRAMES - 1, -1)
+        angles = distances[:, None] / 10_000 ** (np.arange(0, width, 2) / width)
+        waves = np.stack([np.sin(angles), np.cos(angles)], axis=-1)
+        self.positions = waves.reshape(-1, width).astype(np.float32)
+        self.frames = graph.op("Shape", x, start=1, end=2)
+        self.first = graph.op("Sub", [_MAX_FRAMES], self.frames)
+        self.last = graph.op("Add", [_MAX_FRAMES], self.frames)
+        self.skew_from = graph.op("Sub", self.frames, [1])
+        self.skewed = graph.op("Concat", [1, heads], self.frames, [-1], axis=0)
+
+    def __call__(self, x: str, weights: Weights) -> str:
+        graph = self.graph
+        projections = np.concatenate([weights(f"self_attn.{part}_proj.weight") for part in "qkv"])
+        query, key, value = graph.op_with_outputs("Split", 3, graph.linear(x, projections), axis=-1)
+        content = graph.op("Add", query, weights("self_attn.bias_u").ravel())
+        bias = self._position_scores(query, weights)
+        mixed = graph.op(
+            "MultiHeadAttention", content, key, value, "", "", bias, num_heads=self.heads
+        )
+        return graph.linear(mixed, weights("self_attn.o_proj.weight"))
+
+    def _position_scores(self, query: str, weights: Weights) -> str:
+        graph = self.graph
+        keys = self.positions @ weights("self_attn.relative_k_proj.weight").T
+        keys = keys.reshape(len(keys), self.heads, -1).transpose(1, 2, 0)
+        table = graph.slice(graph.constant(keys / keys.shape[1] ** 0.5), 2, self.first, self.last)
+        query = graph.op("Add", query, weights("self_attn.bias_v").ravel())
+        query = graph.op("Reshape", query, [0, 0, self.heads, -1])
+        by_distance = graph.op("MatMul", graph.op("Transpose", query, perm=[0, 2, 1, 3]), table)
+        # Reading rows of 2n scores as rows of 2n - 1 shifts each by one: distance becomes position.
+        flat = graph.op("Reshape", by_distance, [self.heads, -1])
+        skewed = graph.op("Reshape", graph.slice(flat, 1, self.skew_from, [-1]), self.skewed)
+        return graph.slice(skewed, 3, [0], self.frames)
+
+
+def _block(graph: Graph, x: str, weights: Weights, attention: _Attention) -> str:
+    def norm(x: str, name: str) -> str:
+        return graph.layer_norm(x, weights(f"norm_{name}.weight"), weights(f"norm_{name}.bias"))
+
+    def half_feed_forward(x: str, name: str) -> str:
+        hidden = graph.silu(graph.linear(norm(x, name), weights(f"{name}.linear1.weight")))
+        return graph.linear(hidden, weights(f"{name}.linear2.weight") / 2)
+
+    x = graph.op("Add", x, half_feed_forward(x, "feed_forward1"))
+    x = graph.op("Add", x, attention(norm(x, "self_att"), weights))
+    x = graph.op("Add", x, _convolution(graph, norm(x, "conv"), weights))
+    x = graph.op("Add", x, half_feed_forward(x, "feed_forward2"))
+    return norm(x, "out")
+
+
+def _convolution(graph: Graph, x: str, weights: Weights) -> str:
+    gain = weights("conv.norm.weight") / np.sqrt(weights("conv.norm.running_var") + 1e-5)
+    bias = weights("conv.norm.bias") - weights("conv.norm.running_mean") * gain
+    kernel = weights("conv.depthwise_conv.weight") * gain[:, None, None]
+    reach = kernel.shape[-1] // 2
+    x = graph.glu(graph.linear(x, weights("conv.pointwise_conv1.weight")))
+    # As a picture one row high, because only two-dimensional convolutions have a fast kernel.
+    x = graph.op("Transpose", graph.op("Unsqueeze", x, [1]), perm=[0, 3, 1, 2])
+    x = graph.op("Conv", x, kernel[:, None], bias, group=len(kernel), pads=[0, reach, 0, reach])
+    x = graph.op("Squeeze", graph.op("Transpose", x, perm=[0, 2, 3, 1]), [1])
+    return graph.linear(graph.silu(x), weights("conv.pointwise_conv2.weight"))
