@@ -1,0 +1,73 @@
+"""Taking in the result of a background job without losing what was edited meanwhile."""
+
+import math
+
+from msgspec.structs import replace
+
+from singline.core.song.document import Line, Row, Song, Word
+from singline.core.song.marks import Lane, Mark, Slot, slots_of, with_stamps
+from singline.core.song.parts import changed_lines
+
+
+def merge(base: Song, result: Song, current: Song) -> Song:
+    """`result` was made from `base`, which has since become `current`. Edits win."""
+    fields = {
+        name: getattr(result, name)
+        for name in Song.__struct_fields__
+        if name not in ("rows", "next_id") and getattr(current, name) == getattr(base, name)
+    }
+    if current.rows == base.rows:
+        known = {row.id: row for row in current.rows}
+        rows = [known[row.id] if known.get(row.id) == row else row for row in result.rows]
+        next_id = max(current.next_id, result.next_id)
+        return replace(current, rows=tuple(rows), next_id=next_id, **fields)
+    merged = replace(current, rows=tuple(_merged_rows(base, result, current)), **fields)
+    return _without_misfits(merged, current)
+
+
+def _merged_rows(base: Song, result: Song, current: Song) -> list[Row]:
+    old_lines = {line.id: line for line in base.lines}
+    new_lines = {line.id: line for line in result.lines}
+    old_words = {word.id: word for word in base.words}
+    new_words = {word.id: word for word in result.words}
+
+    def merged_word(word: Word) -> Word:
+        old, new = old_words.get(word.id), new_words.get(word.id)
+        if old and new and replace(old, space=word.space) == word:
+            return replace(new, space=word.space)
+        return word
+
+    def merged_line(line: Line) -> Line:
+        merged = replace(line, words=tuple(map(merged_word, line.words)))
+        new = new_lines.get(line.id)
+        if new and old_lines.get(line.id) == line and len(new.words) == len(line.words):
+            merged = replace(merged, start=new.start, end=new.end)
+        return line if merged == line else merged
+
+    return [merged_line(row) if isinstance(row, Line) else row for row in current.rows]
+
+
+def _without_misfits(merged: Song, current: Song) -> Song:
+    """An incoming word whose times cross the ones that stay is left untimed."""
+    changed = set(changed_lines(current, merged))
+    if not changed:
+        return merged
+    pins = {s.mark for s in slots_of(merged.lines) if s.stamp and s.stamp.pinned}
+    staying = {(s.mark, s.stamp) for s in slots_of(current.lines) if s.stamp}
+    lanes: dict[Lane, list[Slot]] = {}
+    for slot in slots_of(merged.lines):
+        lanes.setdefault(slot.lane, []).append(slot)
+    cleared: dict[Mark, None] = {}
+    for slots in lanes.values():
+        timed = [(s.mark, s.stamp.ms, s.mark in pins or s[1:] in staying) for s in slots if s.stamp]
+        ceilings = [math.inf]
+        for _, ms, stays in reversed(timed):
+            ceilings.append(ms if stays else ceilings[-1])
+        floor, misfits = 0, set()
+        for (mark, ms, stays), ceiling in zip(timed, reversed(ceilings), strict=False):
+            if stays or floor <= ms <= ceiling:
+                floor = ms
+            else:
+                misfits.add(mark.part[:2])
+        cleared |= {m: None for m, _, stays in timed if not stays and m.part[:2] in misfits}
+    return with_stamps(merged, cleared)
