@@ -1,0 +1,46 @@
+"""Turns a checkpoint of any family into the files that an engine and an encoder read."""
+
+from pathlib import Path
+
+from singline.core.base.errors import ModelError
+from singline.core.base.progress import Progress
+from singline.core.models import parakeet_graph
+from singline.core.models.checkpoint import Checkpoint
+from singline.core.models.devices import Device
+from singline.core.models.store import ENCODER, Family, write_manifest
+
+
+def convert(name: str, source: Path, folder: Path, device: Device, progress: Progress) -> None:
+    progress.step("Converting the model")
+    checkpoint = Checkpoint(source)
+    family = _family_of(name, checkpoint)
+    if family == "parakeet":
+        parakeet_graph.write_tables(source, folder)
+        if not device.uses_torch:
+            parakeet_graph.write_encoder(source, folder / ENCODER, progress)
+    else:
+        _convert_ctc(checkpoint, folder, device, progress)
+    write_manifest(folder, name, family, source)
+
+
+def _family_of(name: str, checkpoint: Checkpoint) -> Family:
+    architectures = checkpoint.config.get("architectures") or []
+    if "ParakeetForTDT" in architectures:
+        return "parakeet"
+    if any(architecture.endswith("ForCTC") for architecture in architectures):
+        return "ctc"
+    raise ModelError(
+        f"{name} is neither a CTC model nor a Parakeet transducer, so it cannot align."
+    )
+
+
+def _convert_ctc(checkpoint: Checkpoint, folder: Path, device: Device, progress: Progress) -> None:
+    from singline.core.models import ctc_tables, torch_export, w2v_bert_graph
+
+    settings = ctc_tables.write_tables(checkpoint, folder)
+    if device.uses_torch:
+        return
+    if w2v_bert_graph.can_write(checkpoint.config):
+        w2v_bert_graph.write_encoder(checkpoint, folder / ENCODER, progress)
+    else:
+        torch_export.write_encoder(checkpoint.folder, folder / ENCODER, settings, progress)

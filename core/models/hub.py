@@ -1,0 +1,93 @@
+"""Checkpoints from Hugging Face, kept in the cache that its other clients share."""
+
+import shutil
+from contextlib import suppress
+from fnmatch import fnmatch
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+from huggingface_hub import HfApi, constants, hf_hub_download, try_to_load_from_cache
+from huggingface_hub.errors import HfHubHTTPError, LocalEntryNotFoundError, OfflineModeIsEnabled
+from huggingface_hub.file_download import repo_folder_name
+from tqdm import tqdm
+
+from singline.core.base.errors import ModelError
+from singline.core.base.progress import Progress
+from singline.core.models.checkpoint import is_complete
+from singline.core.models.errors import ModelUnavailable
+
+# Never code or pickles.
+_WANTED = ("*.json", "model*.safetensors", "aux_heads.safetensors")
+_TIMEOUT_S = 10
+
+
+def cached_checkpoint(repository: str) -> Path | None:
+    config = try_to_load_from_cache(repository, "config.json")
+    folder = Path(config).parent if isinstance(config, str) else None
+    return folder if folder and is_complete(folder) else None
+
+
+def download(name: str, repository: str, progress: Progress) -> Path:
+    import httpx2
+
+    try:
+        return _download(name, repository, progress)
+    except (httpx2.HTTPError, LocalEntryNotFoundError, OfflineModeIsEnabled) as error:
+        answer = error if isinstance(error, HfHubHTTPError) else error.__cause__
+        if isinstance(answer, HfHubHTTPError) and (status := answer.response.status_code) < 429:
+            reason = f"huggingface.co refuses it or has no such model (HTTP {status})"
+        else:
+            reason = "huggingface.co cannot be reached"
+        raise ModelUnavailable(f"The {name} model cannot be fetched: {reason}.") from error
+
+
+def folder_of(repository: str) -> Path:
+    return Path(constants.HF_HUB_CACHE, repo_folder_name(repo_id=repository, repo_type="model"))
+
+
+def sweep(repository: str) -> None:
+    """Delete partial downloads, but not one that another program is still making."""
+    folder = folder_of(repository)
+    for partial in folder.glob("blobs/*.incomplete"):
+        lock = folder.parent / ".locks" / folder.name / f"{partial.name.split('.')[0]}.lock"
+        with suppress(Timeout, OSError), FileLock(lock, blocking=False):
+            partial.unlink()
+
+
+def _download(name: str, repository: str, progress: Progress) -> Path:
+    label = f"Downloading the {name} model"
+    listed = HfApi().model_info(repository, timeout=_TIMEOUT_S).siblings or []
+    names = [file.rfilename for file in listed if "/" not in file.rfilename]
+    names = [name for name in names if any(fnmatch(name, wanted) for wanted in _WANTED)]
+    if "config.json" not in names or not any(fnmatch(name, _WANTED[1]) for name in names):
+        raise ModelError(f"{repository} has no model.safetensors, and only that kind is loaded.")
+    files = [hf_hub_download(repository, name, dry_run=True) for name in names]
+    total = sum(file.file_size for file in files if file.will_download)
+    _check_room(name, total)
+    done = 0
+
+    class Bar(tqdm):  # type: ignore[type-arg]
+        def update(self, n: float | None = 1) -> None:
+            nonlocal done
+            done += int(n or 0)
+            progress.step(label, min(done, total), total, "bytes")
+
+        def __init__(self, *_: Any, **__: Any) -> None:
+            super().__init__(disable=True)
+
+    progress.step(label, 0, total, "bytes")
+    # The weights go last, so that a checkpoint which has them has everything else.
+    for file in sorted(names, key=lambda name: fnmatch(name, _WANTED[1])):
+        path = hf_hub_download(repository, file, tqdm_class=Bar)
+    return Path(path).parent
+
+
+def _check_room(name: str, size: int) -> None:
+    cache = Path(constants.HF_HUB_CACHE)
+    cache.mkdir(parents=True, exist_ok=True)
+    if (free := shutil.disk_usage(cache).free) < size:
+        raise ModelError(
+            f"The {name} model needs {size / 1e6:,.0f} MB in {cache}, "
+            f"and that disk has only {free / 1e6:,.0f} MB free."
+        )

@@ -1,0 +1,126 @@
+"""From a recording to its hearing: choose a model, get it ready, and listen or recall."""
+
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from singline.core.audio.decode import read_mono
+from singline.core.base.errors import AudioError, ModelError
+from singline.core.base.progress import Progress
+from singline.core.models import cache, store
+from singline.core.models.catalog import AUTO, MODELS, candidates, default_model, model_name
+from singline.core.models.devices import DEVICES, Device, pick_device
+from singline.core.models.errors import ModelUnavailable
+from singline.core.models.hearing import RATE, Floats, Hearing
+from singline.core.models.listener import Listener
+from singline.core.models.prepare import Download, download_for, prepare
+from singline.core.models.windows import CONTEXT_S
+
+__all__ = ["Download", "Source", "cached_hearing", "hear", "hear_samples", "pending_download"]
+
+_MEL, _SAMPLES = ".mel", ".samples"  # cached beside the tracks
+
+
+class Source(NamedTuple):
+    """The sound to listen to. The fingerprint stands for the file's content."""
+
+    path: Path
+    fingerprint: str
+    track: int | None = None
+    from_ms: int = 0
+    to_ms: int | None = None
+
+
+def hear(
+    source: Source,
+    model: str,
+    language: str | None,
+    progress: Progress,
+    *,
+    device: str = "auto",
+    use_cache: bool = True,
+) -> Hearing:
+    """Without `use_cache`, the cache is neither read nor written."""
+    names, place = candidates(model, language, device), pick_device(device)
+    converted, samples = store.find(names[0], place), None
+    if converted is None:
+        samples = _decode(source, progress)  # bad audio must not cost a download
+        converted = _prepare_first(names, place, progress)
+    if use_cache and (hearing := _recall(source, converted, place)):
+        return hearing
+    with ThreadPoolExecutor(1) as pool:
+        listener = pool.submit(Listener, converted, place)
+        samples = _decode(source, progress) if samples is None else samples
+    hearing = listener.result().hear(samples, progress)
+    if use_cache:
+        extras = {_MEL: hearing.mel, _SAMPLES: np.array([hearing.samples])}
+        cache.save(_key(source, converted, place), {**hearing.tracks, **extras})
+    return hearing
+
+
+def cached_hearing(source: Source, model: str) -> Hearing | None:
+    """What this model heard before, on any device. For `auto`, what any of its choices heard."""
+    try:
+        names = [model_name(model)] if model != AUTO else [default_model(), *MODELS]
+    except ModelError:  # a folder that has gone
+        return None
+    for name in (name for name in names if name != AUTO):
+        for device in DEVICES.values():
+            converted = store.find(name, device)
+            if converted and (hearing := _recall(source, converted, device)):
+                return hearing
+    return None
+
+
+def hear_samples(samples: Floats, model: str, progress: Progress, device: str = "auto") -> Hearing:
+    """Listen to mono sound at `RATE`, with no cache. The encoder stays loaded for the next call."""
+    place = pick_device(device)
+    converted = _prepare_first(candidates(model, None, device), place, progress)
+    return _kept_listener(converted, place).hear(samples, progress)
+
+
+def pending_download(model: str, language: str | None, device: str = "auto") -> Download | None:
+    """What `hear` would have to fetch first. Asks nothing of the network."""
+    return download_for(candidates(model, language, device)[0], pick_device(device))
+
+
+_kept_listener = lru_cache(1)(Listener)
+
+
+def _prepare_first(names: tuple[str, ...], device: Device, progress: Progress) -> store.Converted:
+    refusals: list[ModelUnavailable] = []
+    for name in names:
+        try:
+            converted = prepare(name, device, progress)
+        except ModelUnavailable as refusal:
+            refusals.append(refusal)
+            continue
+        if refusals:
+            progress.notice(f"{str(refusals[0]).rstrip('.')}; using {name} instead.")
+        return converted
+    raise refusals[0]
+
+
+def _decode(source: Source, progress: Progress) -> Floats:
+    samples = read_mono(source.path, RATE, progress, source.track, source.from_ms, source.to_ms)
+    if not len(samples):
+        raise AudioError(f"There is no sound in the chosen part of {source.path}.")
+    return samples
+
+
+def _key(source: Source, model: store.Converted, device: Device) -> str:
+    # The folder's name covers the pipeline's version, the window's length and the inner layers.
+    sound = (source.fingerprint, source.track, source.from_ms, source.to_ms)
+    listener = (model.manifest.name, model.manifest.revision, model.folder.name, device.precision)
+    return store.digest(sound, listener, CONTEXT_S)
+
+
+def _recall(source: Source, model: store.Converted, device: Device) -> Hearing | None:
+    tracks = cache.load(_key(source, model, device))
+    if tracks is None:
+        return None
+    mel, samples = tracks.pop(_MEL), int(tracks.pop(_SAMPLES)[0])
+    return Hearing(model.manifest.name, model.engine(), tracks, mel, samples)

@@ -1,0 +1,108 @@
+"""Passes a recording through a loaded encoder, window by window."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from singline.core.base.errors import Cancelled, ModelError
+from singline.core.base.progress import Progress
+from singline.core.models.devices import Device
+from singline.core.models.errors import first_line
+from singline.core.models.features import boundary_mel
+from singline.core.models.hearing import Array, Floats, Hearing, Tracks
+from singline.core.models.store import ENCODER, Converted
+from singline.core.models.windows import Window, windows
+
+Encoder = Callable[[Sequence[Floats], Progress], list[Tracks]]
+
+_LANES = 2
+_SHORTEST = 5120  # samples: every encoder's convolutions have something to work on
+
+
+class Listener:
+    def __init__(self, model: Converted, device: Device) -> None:
+        self._name = model.manifest.name
+        self._batch = device.batch
+        with self._explained():
+            self._engine = model.engine()
+            self._encoder = _load_encoder(model, device)
+
+    def hear(self, samples: Floats, progress: Progress) -> Hearing:
+        hop = self._engine.hop
+        frames = -(-len(samples) // hop)
+        tracks: dict[str, Array] = {}
+        done = 0
+        progress.step("Listening", done, frames)
+        lanes = Progress()  # stops them on any error here, without cancelling the caller's job
+        with (
+            self._explained(),
+            threadpool_limits(1, "blas"),
+            ThreadPoolExecutor(_LANES) as pool,
+            progress.interrupting(lanes.cancel),
+        ):
+            try:
+                batches = _batches(windows(len(samples), hop), self._batch)
+                results = pool.map(partial(self._encode, samples, lanes), batches)
+                mel = pool.submit(boundary_mel, samples)
+                for result in results:
+                    for piece in result:
+                        for name, rows in piece.items():
+                            if name not in tracks:
+                                tracks[name] = np.empty((frames, *rows.shape[1:]), rows.dtype)
+                            tracks[name][done : done + len(rows)] = rows
+                        done += len(rows)
+                    progress.step("Listening", done, frames)
+                return Hearing(self._name, self._engine, tracks, mel.result(), len(samples))
+            finally:
+                lanes.cancel()
+                pool.shutdown(cancel_futures=True)
+
+    def _encode(self, samples: Floats, progress: Progress, batch: list[Window]) -> list[Tracks]:
+        features = [self._engine.features(_cut(samples, window)) for window in batch]
+        pieces: list[Tracks] = []
+        for window, outputs in zip(batch, self._encoder(features, progress), strict=True):
+            # Some encoders give a frame fewer than their window holds: the last one stands in.
+            kept = np.arange(window.kept.start, window.kept.stop)
+            tracks = self._engine.finish(outputs)
+            pieces.append({name: rows.take(kept, 0, mode="clip") for name, rows in tracks.items()})
+        return pieces
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except Cancelled:
+            raise
+        except Exception as error:  # the runtimes' errors share no base class
+            raise ModelError(f"The {self._name} model cannot run: {first_line(error)}.") from error
+
+
+def _load_encoder(model: Converted, device: Device) -> Encoder:
+    if device.uses_torch:
+        from singline.core.models.torch_encoder import TorchEncoder
+
+        return TorchEncoder(Path(model.manifest.checkpoint), model.manifest.family, device)
+    from singline.core.models.onnx_encoder import OnnxEncoder
+
+    return OnnxEncoder(model.folder / ENCODER, 0)
+
+
+def _batches(all_windows: list[Window], size: int) -> Iterator[list[Window]]:
+    """Only windows of one length share a batch, so that none needs a mask."""
+    for _, alike in groupby(all_windows, lambda window: window.samples.stop - window.samples.start):
+        group = list(alike)
+        for first in range(0, len(group), size):
+            yield group[first : first + size]
+
+
+def _cut(samples: Floats, window: Window) -> Floats:
+    """Mirrored past the end, since digital silence would upset the features' normalisation."""
+    sound = samples[window.samples]
+    length = max(window.samples.stop - window.samples.start, _SHORTEST)
+    return np.pad(sound, (0, length - len(sound)), "symmetric")

@@ -1,0 +1,114 @@
+"""Converted models on disk: a folder for each model, and in it one for each runtime."""
+
+import hashlib
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from singline.core.base.folders import cache_folder
+from singline.core.models.catalog import repository_of
+from singline.core.models.ctc import Ctc
+from singline.core.models.devices import Device
+from singline.core.models.hearing import Engine
+from singline.core.models.parakeet import INNER_LAYERS, Parakeet
+from singline.core.models.windows import WINDOW_S
+
+# Raise this whenever converted files or hearings would come out differently.
+PIPELINE_VERSION = 1
+ENCODER = "encoder.onnx"
+
+Family = Literal["parakeet", "ctc"]
+
+_MANIFEST = "manifest.json"
+_DOWNLOADED = "downloaded"
+
+
+class Manifest(msgspec.Struct, frozen=True):
+    name: str
+    family: Family
+    revision: str
+    checkpoint: str  # the folder of the original weights, which torch reads
+    sizes: tuple[tuple[str, int], ...]  # of the converted files
+
+
+class Converted(msgspec.Struct, frozen=True):
+    folder: Path
+    manifest: Manifest
+
+    def engine(self) -> Engine:
+        return Parakeet(self.folder) if self.manifest.family == "parakeet" else Ctc(self.folder)
+
+
+def models_folder() -> Path:
+    return cache_folder() / "models"
+
+
+def home_of(name: str) -> Path:
+    readable = re.sub(r"\W", "-", Path(name).name, flags=re.ASCII)[:40]
+    return models_folder() / f"{readable}-{digest(name)[:8]}"
+
+
+def runtime_of(device: Device) -> str:
+    return "torch" if device.uses_torch else "onnx"
+
+
+def folder_of(name: str, device: Device) -> Path:
+    """Named after all that goes into a conversion, so that a stale one is never found."""
+    source = None if repository_of(name) else folder_revision(Path(name))
+    recipe = digest(PIPELINE_VERSION, INNER_LAYERS, WINDOW_S, source)
+    return home_of(name) / f"{runtime_of(device)}-{recipe[:12]}"
+
+
+def find(name: str, device: Device) -> Converted | None:
+    """The model as converted for this device, if all of it is there."""
+    try:
+        folder = folder_of(name, device)
+        manifest = msgspec.json.decode((folder / _MANIFEST).read_bytes(), type=Manifest)
+        whole = manifest.sizes == _sizes(folder)
+    except (OSError, msgspec.DecodeError):
+        return None
+    if device.uses_torch and not any(Path(manifest.checkpoint).glob("model*.safetensors")):
+        return None
+    return Converted(folder, manifest) if whole else None
+
+
+def write_manifest(folder: Path, name: str, family: Family, checkpoint: Path) -> None:
+    revision = checkpoint.name if repository_of(name) else folder_revision(checkpoint)
+    manifest = Manifest(name, family, revision, str(checkpoint), _sizes(folder))
+    (folder / _MANIFEST).write_bytes(msgspec.json.encode(manifest))
+
+
+def note_download(name: str) -> None:
+    """Remember that Singline put this model in the hub's cache, and so may take it out."""
+    home_of(name).mkdir(parents=True, exist_ok=True)
+    (home_of(name) / _DOWNLOADED).touch()
+
+
+def was_downloaded(name: str) -> bool:
+    return (home_of(name) / _DOWNLOADED).exists()
+
+
+def converted_names() -> Iterator[str]:
+    for path in sorted(models_folder().glob(f"*/*/{_MANIFEST}")):
+        try:
+            yield msgspec.json.decode(path.read_bytes(), type=Manifest).name
+        except (OSError, msgspec.DecodeError):
+            continue
+
+
+def folder_revision(checkpoint: Path) -> str:
+    files = sorted([*checkpoint.glob("*.json"), *checkpoint.glob("*.safetensors")])
+    return digest(*((path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files))
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
+
+
+def _sizes(folder: Path) -> tuple[tuple[str, int], ...]:
+    # File managers leave hidden files in whatever they show.
+    files = (path for path in folder.glob("[!.]*") if path.name != _MANIFEST)
+    return tuple(sorted((path.name, path.stat().st_size) for path in files))
