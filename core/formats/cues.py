@@ -1,0 +1,176 @@
+"""From what a reader found to a song: every reader hands over cues, and words are cut here."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import count, groupby
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from singline.core.base.errors import FormatError
+from singline.core.formats.format import JOINER
+from singline.core.formats.stamps import MAX_MS
+from singline.core.song.document import (
+    Aside,
+    AsideKind,
+    Line,
+    Note,
+    Row,
+    Song,
+    Source,
+    Stamp,
+    Syllable,
+    Word,
+)
+from singline.core.text.words import split_words
+
+
+class Fragment(NamedTuple):
+    """Text that a file times as one: part of a word, or several words. Spaces are its own."""
+
+    text: str
+    start_ms: int | None = None
+    end_ms: int | None = None
+    reading: str = ""
+    notes: tuple[Note, ...] = ()
+    backing: bool = False
+    held: bool = False  # it has no text, and continues the fragment before
+    confidence: float | None = None
+
+
+class Cue(NamedTuple):
+    fragments: Sequence[Fragment]
+    start_ms: int | None = None
+    end_ms: int | None = None
+    voice: str = ""
+    translation: str = ""
+    romanisation: str = ""
+    heading: str | None = None  # opens a stanza; may be empty
+    kept: Mapping[str, str] = {}
+    whole_words: bool = False  # the file says where words end: each fragment is one
+
+    @property
+    def text(self) -> str:
+        return tidy("".join([fragment.text for fragment in self.fragments])).strip()
+
+    def first_ms(self) -> int:
+        times = [self.start_ms, *[part.start_ms for part in self.fragments if part.text.strip()]]
+        return min([ms for ms in times if ms is not None], default=0)
+
+
+def tidy(text: str) -> str:
+    """Text fit for one row of a sheet, without the joiners that writers put in."""
+    text = text.replace(JOINER, "").replace("\ufeff", "")
+    if "\n" not in text and "\r" not in text:
+        return text
+    first, *middle, last = text.replace("\r", "\n").split("\n")
+    return " ".join([first.rstrip(), *filter(None, map(str.strip, middle)), last.lstrip()])
+
+
+def song_of(cues: Iterable[Cue], about: Song = Song()) -> Song:  # noqa: B008
+    """`about`, which holds the title and the like, with a line for each cue that has text."""
+    ids = count(1)
+    rows: list[Row] = []
+    for cue in cues:
+        if not cue.text:
+            continue
+        if cue.heading is not None and rows:
+            rows.append(Aside(next(ids), AsideKind.BLANK))
+        if cue.heading:
+            rows.append(Aside(next(ids), AsideKind.HEADING, f"[{tidy(cue.heading)}]"))
+        rows.append(line_of(cue, about.language, ids))
+    return replace(about, rows=tuple(rows), next_id=next(ids))
+
+
+def line_of(cue: Cue, language: str | None, ids: Iterator[int]) -> Line:
+    line = Line(
+        next(ids),
+        _words(cue, language, ids),
+        voice=tidy(cue.voice).strip(),
+        translation=tidy(cue.translation).strip(),
+        romanisation=tidy(cue.romanisation).strip(),
+        overruled=True,
+        kept=cue.kept,
+    )
+    # A time that its words already give would only go stale when one of them is moved.
+    return replace(
+        line,
+        start=None if cue.start_ms == line.start_ms else _stamp(cue.start_ms),
+        end=None if cue.end_ms == line.end_ms else _stamp(cue.end_ms),
+    )
+
+
+def _stamp(ms: int | None) -> Stamp | None:
+    if ms is not None and ms > MAX_MS:
+        raise FormatError(f"A time in the file is past the limit of {MAX_MS // 3_600_000} hours.")
+    return None if ms is None else Stamp(max(ms, 0), Source.IMPORT)
+
+
+def _words(cue: Cue, language: str | None, ids: Iterator[int]) -> tuple[Word, ...]:
+    fragments = [fragment._replace(text=tidy(fragment.text)) for fragment in cue.fragments]
+    text = "".join([fragment.text for fragment in fragments]).rstrip()
+    # For each letter, the word that it falls in. White space falls in none.
+    owners: list[int | None] = [None] * (len(text) - len(text.lstrip()))
+    if cue.whole_words:
+        owners = [None if c.isspace() else at for at, f in enumerate(fragments) for c in f.text]
+    else:
+        for at, word in enumerate(split_words(text, language, count())):
+            owners += [at] * len(word.text) + [None] * len(word.space)
+
+    words: list[list[Syllable]] = []
+    sources: list[Fragment] = []
+    spaces: list[str] = []
+    position, current = 0, None
+    for fragment in fragments:
+        mine = owners[position : position + len(fragment.text)]
+        position += len(fragment.text)
+        if fragment.held and words:
+            words[-1].append(_syllable("", fragment, True, True))
+        runs = [(owner, len(list(run))) for owner, run in groupby(mine)]
+        if fragment.reading and None not in mine and mine:
+            runs, current = [(mine[-1], len(mine))], mine[-1] if current == mine[0] else None
+        sung = [at for at, (owner, _) in enumerate(runs) if owner is not None]
+        offset = 0
+        for at, (owner, length) in enumerate(runs):
+            part = fragment.text[offset : offset + length]
+            offset += length
+            if owner is None:
+                spaces[-1:] = [space + part for space in spaces[-1:]]
+                continue
+            if owner != current or fragment.backing != sources[-1].backing:
+                words.append([])
+                sources.append(fragment)
+                spaces.append("")
+            words[-1].append(_syllable(part, fragment, at == sung[0], at == sung[-1]))
+            current = owner
+    spaces[-1:] = [""]
+    return tuple(
+        Word(next(ids), tuple(parts), space, backing=source.backing, confidence=source.confidence)
+        for parts, space, source in zip(words, spaces, sources, strict=True)
+    )
+
+
+def _syllable(text: str, fragment: Fragment, first: bool, last: bool) -> Syllable:
+    end_ms = fragment.end_ms
+    if end_ms is not None and fragment.start_ms is not None and end_ms <= fragment.start_ms:
+        end_ms = None
+    return Syllable(
+        text,
+        _stamp(fragment.start_ms) if first else None,
+        _stamp(end_ms) if last else None,
+        tidy(fragment.reading) if first else "",
+        fragment.notes if first else (),
+    )
+
+
+def spaced(words: Sequence[str]) -> list[str]:
+    """Words from a file that holds no spaces, each with the one that its script puts after it."""
+    return [
+        word if not after or (_unspaced(word[-1:]) and _unspaced(after[0])) else word + " "
+        for word, after in zip(words, [*words[1:], ""], strict=False)
+    ]
+
+
+def _unspaced(letter: str) -> bool:
+    """Thai and Lao; Chinese and Japanese; and their full-width forms."""
+    ranges = (("\u0e00", "\u0eff"), ("\u3000", "\u9fff"), ("\uff00", "\uff9f"))
+    return any(first <= letter <= last for first, last in ranges)

@@ -1,0 +1,51 @@
+"""What a song holds that a format does not keep."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from singline.core.formats.format import Feature, Format
+from singline.core.layout.timing import first_time
+from singline.core.song.document import Line, Song
+
+
+def _features(line: Line) -> Iterator[Feature]:
+    parts = [part for word in line.words for part in word.syllables]
+    held = {
+        Feature.LINE_ENDS: line.end_ms is not None and "lrc.end" not in line.kept,
+        Feature.WORDS: any(word.start for word in line.words[1:]),
+        Feature.WORD_ENDS: any(
+            one.end and other.start and one.end.ms < other.start.ms
+            for one, other in pairwise(parts)
+        ),
+        Feature.SYLLABLES: any(part.start for word in line.words for part in word.syllables[1:]),
+        Feature.VOICES: line.voice,
+        Feature.BACKING: any(word.backing for word in line.words),
+        Feature.READINGS: any(part.reading for part in parts),
+        Feature.TRANSLATIONS: line.translation or line.romanisation,
+        Feature.NOTES: any(part.notes for part in parts),
+    }
+    return (feature for feature, present in held.items() if present)
+
+
+def _off_step(line: Line, format: Format) -> bool:
+    stamps = [line.start, line.end, line.words[0].start]
+    if Feature.WORDS in format.keeps:
+        stamps += [s for w in line.words for part in w.syllables for s in (part.start, part.end)]
+    return any(stamp.ms % format.step_ms for stamp in stamps if stamp)
+
+
+def losses(song: Song, format: Format) -> list[str]:
+    """A sentence for each kind of loss."""
+    lines = [line for line in song.lines if line.words]
+    timed = [line for line in lines if first_time(line) is not None]
+    lost = {feature for line in timed for feature in _features(line)} - format.keeps
+    if Feature.WORDS in lost:
+        lost -= {Feature.WORD_ENDS, Feature.SYLLABLES}
+    report = []
+    if lost:
+        report.append(f"Not kept: {', '.join(f.value for f in Feature if f in lost)}.")
+    if Feature.UNTIMED not in format.keeps and len(timed) < len(lines):
+        report.append(f"Left out {len(lines) - len(timed)} untimed line(s).")
+    if format.step_ms > 1 and any(_off_step(line, format) for line in timed):
+        report.append(f"Times are rounded to {format.step_ms} ms.")
+    return report

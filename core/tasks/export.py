@@ -1,0 +1,78 @@
+"""Write a song to files, without harming any that are there."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from singline.core.base.errors import OutputError
+from singline.core.base.files import write_atomically
+from singline.core.formats import project
+from singline.core.formats.losses import losses
+from singline.core.formats.registry import format_for
+from singline.core.layout.timing import first_time
+from singline.core.song.document import Song
+from singline.core.song.project import save_project
+
+
+def check_outputs(
+    paths: Sequence[Path],
+    *,
+    format: str | None = None,
+    force: bool = False,
+    protected: Iterable[Path] = (),
+) -> None:
+    """Refuse now whatever `export` would refuse after the slow work."""
+    chosen = [format_for(path, format).name for path in paths]
+    if format and paths and format not in chosen:
+        raise OutputError(f"The name {paths[0]} stands for {chosen[0]}, not for {format}.")
+    check_places(paths, force=force, protected=protected)
+
+
+def check_places(paths: Sequence[Path], *, force: bool, protected: Iterable[Path]) -> None:
+    """Each path must be a file of its own, in a folder that can be written, and no input."""
+    inputs = list(protected)
+    for at, path in enumerate(paths):
+        folder = Path(os.path.realpath(path)).parent
+        if any(_same_file(path, other) for other in inputs):
+            raise OutputError(f"{path} is an input, and Singline never replaces an input.")
+        if any(_same_file(path, other) for other in paths[:at]):
+            raise OutputError(f"{path} is named as an output twice.")
+        if not os.path.isdir(folder):  # noqa: PTH112 (pathlib raises on a name that is too long)
+            raise OutputError(f"Cannot write {path}: the folder {folder} does not exist.")
+        if not os.access(folder, os.W_OK):
+            raise OutputError(f"Cannot write {path}: its folder is read-only.")
+        if os.path.lexists(path) and not os.path.isfile(path):  # noqa: PTH113
+            raise OutputError(f"Cannot write {path}: it is there already, and is not a file.")
+        if os.path.lexists(path) and not force:
+            raise OutputError(f"{path} already exists; use --force to replace it.")
+
+
+def _same_file(one: Path, other: Path) -> bool:
+    # Letter case never tells two files apart, since on most people's disks it cannot.
+    if os.path.realpath(one).casefold() == os.path.realpath(other).casefold():
+        return True
+    try:
+        return one.samefile(other)
+    except OSError:
+        return False
+
+
+def export(
+    song: Song, path: Path, *, format: str | None = None, force: bool = False
+) -> tuple[str, ...]:
+    """Write one file, and return a sentence for each thing that it could not keep.
+
+    `format` chooses among the formats that the suffix allows, so one value can serve many paths.
+    """
+    chosen = format_for(path, format)
+    check_places(
+        [path], force=force, protected=[Path(song.recording.path)] if song.recording else []
+    )
+    if chosen is project.FORMAT:
+        save_project(song, path, backup=True)
+        return ()
+    if chosen.timed and all(first_time(line) is None for line in song.lines):
+        raise OutputError(f"Cannot write {path}: the song has no times yet, so align it first.")
+    data, remarks = chosen.write(song, path)
+    write_atomically(path, data)
+    return (*losses(song, chosen), *remarks)
