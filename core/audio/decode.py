@@ -127,15 +127,6 @@ def open_track(path: Path, track: int | None = None) -> Iterator[Track]:
         raise AudioError(f"Cannot read {path}: {error.strerror}.") from error
 
 
-def read_sound(path: Path, progress: Progress, track: int | None = None) -> Sound:
-    """The recording at its own rate, for playing and drawing."""
-    data = bytearray()
-    with open_track(path, track) as source:
-        for block in source.blocks(progress):
-            data += (np.clip(block, -1, 1) * 32767).astype(np.int16).tobytes()
-    return Sound(np.frombuffer(data, np.int16).reshape(-1, 2), source.rate)
-
-
 def read_mono(
     path: Path,
     rate: int,
