@@ -1,43 +1,225 @@
-"""Edits to a song's sheet that keep its timing."""
+"""Edits to a song's sheet, which keep the timing of every word that survives them."""
 
-from difflib import SequenceMatcher
+from collections.abc import Iterator
 from itertools import count
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from singline.core.song.document import Aside, AsideKind, Line, Row, Song
-from singline.core.text.words import split_words
+from singline.core.song.document import Aside, AsideKind, Line, Origin, Row, Song, Source
+from singline.core.text import matching
+from singline.core.text.inherit import Inheritance, Region
+from singline.core.text.letters import folded
+from singline.core.text.plan import Plan, RowPlan, Rulings, Sung, plan_sheet, sheet_rows
+from singline.core.text.rows import look_at
+from singline.core.text.sheet import implied_lines, typed_row
+
+_READ_FIELDS = ("voice", "translation", "romanisation")
 
 
-def retype(song: Song, text: str) -> Song:
-    ids = count(song.next_id)
-    typed = text.split("\n")
-    old = song.rows
-    rows: list[Row] = []
-    for tag, a, b, c, d in SequenceMatcher(None, [row.typed for row in old], typed).get_opcodes():
-        if tag == "equal":
-            rows += old[a:b]
-            continue
-        spare = [word for row in old[a:b] if isinstance(row, Line) for word in row.words]
-        for row in typed[c:d]:
-            words = list(split_words(row, song.language, ids))
-            for index, word in enumerate(words):
-                if twin := next((each for each in spare if each.text == word.text), None):
-                    spare.remove(twin)
-                    words[index] = replace(twin, space=word.space)
-            prefix = row[: len(row) - len(row.lstrip())]
-            blank = Aside(next(ids), AsideKind.BLANK, row)
-            rows.append(Line(blank.id, tuple(words), prefix=prefix) if words else blank)
-    return replace(song, rows=tuple(rows), next_id=next(ids))
+class _Typed(NamedTuple):
+    """One row of the sheet, as the song holds it."""
+
+    rows: list[Row]  # several, if it was broken at pauses
+    implied: list[Line]
+
+    @property
+    def text(self) -> str:
+        return "".join([row.typed for row in self.rows])
+
+    @property
+    def lines(self) -> list[Line]:
+        return [row for row in self.rows if isinstance(row, Line)]
+
+
+def retype(song: Song, text: str, *, caret: int | None = None) -> Song:
+    """The song with `text` as its sheet. Rows that did not change are shared with it.
+
+    `caret` is the offset in `text` at which the edit ended. It tells which of several identical
+    rows was added or removed.
+    """
+    texts, old = sheet_rows(text), _typed_rows(song)
+    old_texts = tuple([typed.text for typed in old])
+    if texts == old_texts:
+        return song
+    tail = 0 if caret is None else text.count("\n", max(caret - 1, 0))
+    stayed = matching.equal_rows(old_texts, texts, tail)
+    same = stayed | matching.moved_rows(old_texts, texts, stayed)
+    edited = matching.edited_rows(old_texts, texts, stayed)
+    old_rulings = _rulings(old)
+    rulings = {row: old_rulings[was] for row, was in (edited | same).items() if was in old_rulings}
+    for row, was in edited.items():
+        if row not in same and _must_stay_sung(old[was], texts[row]):
+            rulings[row] = None
+        elif (
+            row not in same
+            and rulings.get(row, True) is None
+            and _is_label(texts[row], old_texts[was])
+        ):
+            del rulings[row]
+    before = plan_sheet(old_texts, song.language, _ordered(old_rulings))
+    after = plan_sheet(texts, song.language, _ordered(rulings))
+    return _Rebuild(song, old, before, after, rulings).song(same, stayed)
 
 
 def overrule(song: Song, row_id: int) -> Song:
-    ids = count(song.next_id)
+    """Make an aside sung, or set a line aside. A repeat that was only implied is dropped."""
+    target = next(row for row in song.rows if row.id == row_id)
+    if isinstance(target, Line) and target.origin is Origin.IMPLIED:
+        return _with_rows(song, [row for row in song.rows if row is not target], song.next_id)
+    if not target.typed.strip():
+        return song
+    old = _typed_rows(song, apart=row_id)
+    texts = tuple([typed.text for typed in old])
+    index = next(index for index, typed in enumerate(old) if typed.rows[0].id == row_id)
+    kind = look_at(target.typed).kind or AsideKind.DIRECTION if isinstance(target, Line) else None
+    rulings = _rulings(old) | {index: kind}
+    before = plan_sheet(texts, song.language, _ordered(_rulings(old)))
+    after = plan_sheet(texts, song.language, _ordered(rulings))
+    rows = {row: row for row in range(len(old))}
+    return _Rebuild(song, old, before, after, rulings, turned=index).song(rows, rows)
 
-    def turned(row: Row) -> Row:
-        if isinstance(row, Line):
-            return Aside(row.id, AsideKind.DIRECTION, row.typed, overruled=True)
-        return Line(row.id, split_words(row.text, song.language, ids), overruled=True)
 
-    rows = tuple([turned(row) if row.id == row_id else row for row in song.rows])
-    return replace(song, rows=rows, next_id=next(ids))
+class _Rebuild:
+    """Keeps each row that is still read the same way, and reads the others afresh."""
+
+    def __init__(
+        self,
+        song: Song,
+        old: list[_Typed],
+        before: Plan,
+        after: Plan,
+        rulings: dict[int, AsideKind | None],
+        turned: int | None = None,
+    ) -> None:
+        self._song, self._old, self._before, self._after = song, old, before, after
+        self._rulings, self._turned = rulings, turned
+        self._ids = count(song.next_id)
+
+    def song(self, same: dict[int, int], stayed: dict[int, int]) -> Song:
+        rows: list[Row] = []
+        anchors: set[int] = set()
+        for index, plan in enumerate(self._after.rows):
+            was = same.get(index)
+            kept = self._kept(index, plan, was) if was is not None else []
+            rows += kept or [self._fresh(index, plan, was)]
+            anchors.update([row.id for row in kept if index in stayed and isinstance(row, Line)])
+            if was is not None and plan.implied == self._before.rows[was].implied:
+                rows += self._old[was].implied
+            else:
+                rows += implied_lines(plan, self._after.language, self._ids)
+        song = _with_rows(self._song, list(self._inherited(rows, anchors)), next(self._ids))
+        for field in ("title", "artist"):
+            if getattr(song, field) == getattr(self._before, field):
+                song = replace(song, **{field: getattr(self._after, field)})
+        return song
+
+    def _kept(self, index: int, plan: RowPlan, was: int) -> list[Row]:
+        old, earlier = self._old[was], self._before.rows[was]
+        if index == self._turned:
+            return []
+        if plan.sung and earlier.sung and plan.sung.body == earlier.sung.body:
+            if plan.sung == earlier.sung:
+                return old.rows
+            changes = _changes(earlier.sung, plan.sung)
+            return [replace(row, **changes) if isinstance(row, Line) else row for row in old.rows]
+        unchanged = plan.kind is not None and plan.kind is earlier.kind
+        return old.rows if unchanged or (plan.kind and _has_own_times(old)) else []
+
+    def _fresh(self, index: int, plan: RowPlan, was: int | None) -> Row:
+        row = typed_row(plan, self._after.language, self._ids)
+        if index == self._turned:
+            row = replace(row, id=self._old[index].rows[0].id)
+        return replace(row, overruled=True) if index in self._rulings else row
+
+    def _inherited(self, rows: list[Row], anchors: set[int]) -> Iterator[Row]:
+        first_new, present = self._song.next_id, {row.id for row in rows}
+        regions = [Region([], []) for _ in range(len(anchors) + 1)]
+        place = 0
+        for line in self._song.lines:
+            place += line.id in anchors
+            if line.id not in present:
+                regions[place].old.append(line)
+        place = 0
+        for row in rows:
+            place += row.id in anchors
+            if isinstance(row, Line) and row.id >= first_new:
+                regions[place].new.append(row)
+        inheritance = Inheritance(list(filter(any, regions)), self._song.language, self._ids)
+        read = {value for plan in self._before.rows if plan.sung for value in plan.sung[1:]}
+        for row in rows:
+            if isinstance(row, Aside) or row.id < first_new:
+                yield row
+                continue
+            for line, old in inheritance.rebuilt(row):
+                yield _with_own_fields(line, old, read) if old else line
+
+
+def _with_own_fields(line: Line, old: Line, read: set[str]) -> Line:
+    """A singer or a translation that did not come from the sheet stays with its line."""
+    fields = _READ_FIELDS if line.id == old.id else _READ_FIELDS[:1]
+    own = {field: getattr(old, field) for field in fields if not getattr(line, field)}
+    return replace(line, **{field: value for field, value in own.items() if value not in read})
+
+
+def _changes(earlier: Sung, later: Sung) -> dict[str, str]:
+    values = {field: getattr(later, field) for field in _READ_FIELDS}
+    return {field: value for field, value in values.items() if value != getattr(earlier, field)}
+
+
+def _typed_rows(song: Song, apart: int | None = None) -> list[_Typed]:
+    """The row with the id `apart` is given a row of the sheet to itself."""
+    typed: list[_Typed] = []
+    for row in song.rows:
+        if isinstance(row, Line) and typed and row.origin is Origin.IMPLIED:
+            typed[-1].implied.append(row)
+        elif isinstance(row, Line) and typed and row.origin is Origin.RUN_ON:
+            if apart in (row.id, typed[-1].rows[-1].id):
+                typed.append(_Typed([replace(row, origin=Origin.ROW)], []))
+            else:
+                typed[-1].rows.append(row)
+        else:
+            typed.append(_Typed([row], []))
+    return typed
+
+
+def _rulings(old: list[_Typed]) -> dict[int, AsideKind | None]:
+    firsts = enumerate(typed.rows[0] for typed in old)
+    return {
+        index: row.kind if isinstance(row, Aside) else None
+        for index, row in firsts
+        if row.overruled
+    }
+
+
+def _ordered(rulings: dict[int, AsideKind | None]) -> Rulings:
+    return tuple(sorted(rulings.items()))
+
+
+def _must_stay_sung(old: _Typed, text: str) -> bool:
+    """Cutting `Chorus of crows` down to `Chorus` must not cost a pin."""
+    look = look_at(text)
+    survives = any(folded(text) == folded(word.text) for line in old.lines for word in line.words)
+    return look.kind is not None and text.strip()[:1].isalpha() and survives and _has_own_times(old)
+
+
+def _is_label(text: str, was: str) -> bool:
+    """Whether a line that was known to be sung has been replaced by a heading or a blank row."""
+    return look_at(text).is_aside and not look_at(was).is_aside
+
+
+def _has_own_times(old: _Typed) -> bool:
+    parts = [part for line in old.lines for word in line.words for part in word.syllables]
+    stamps = [stamp for part in (*old.lines, *parts) for stamp in (part.start, part.end)]
+    return any(stamp and stamp.source is not Source.MODEL for stamp in stamps)
+
+
+def _with_rows(song: Song, rows: list[Row], next_id: int) -> Song:
+    """Findings go when the lines that they are about do."""
+    lines = {row.id for row in rows if isinstance(row, Line)}
+    findings = [
+        replace(finding, line_ids=tuple([each for each in finding.line_ids if each in lines]))
+        for finding in song.findings
+        if not finding.line_ids or finding.heard or lines.intersection(finding.line_ids)
+    ]
+    return replace(song, rows=tuple(rows), next_id=next_id, findings=tuple(findings))
