@@ -1,6 +1,6 @@
 """Freshly read lines, given the timing of the lines that an edit replaced."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -20,6 +20,11 @@ class Region(NamedTuple):
 
     old: list[Line]
     new: list[Line]
+
+
+class _Descent(NamedTuple):
+    olds: list[Word]
+    news: list[Word]
 
 
 class Inheritance:
@@ -114,33 +119,36 @@ class Inheritance:
         return timed, olds[0]
 
 
-def _descents(regions: Sequence[Region]) -> Iterator[tuple[list[Word], list[Word]]]:
+def _descents(regions: Sequence[Region]) -> list[_Descent]:
     """Old words and the new ones that they became, in the old order."""
-    sides = [(_words(region.old), _words(region.new)) for region in regions]
-    equal = [matching.equal_words(_keys(olds), _keys(news)) for olds, news in sides]
-    near = [
-        (olds[before.start : before.stop], news[after.start : after.stop])
-        for (olds, news), matches in zip(sides, equal, strict=True)
-        for before, after in [*matches, *matching.reworded_words(_keys(olds), _keys(news), matches)]
-    ]
+    in_place = [descent for region in regions for descent in _in_place(region)]
+    olds = _words([line for region in regions for line in region.old])
+    news = _words([line for region in regions for line in region.new])
     # Words that turn up unchanged elsewhere were moved there, rather than reworded in place.
-    settled = {
-        word.id for olds, news in near if _letters(olds) == _letters(news) for word in olds + news
-    }
-    all_olds, all_news = (
-        [word for side in each for word in side] for each in zip(*sides, strict=True)
-    )
-    olds, news = (
-        [word for word in words if word.id not in settled] for words in (all_olds, all_news)
-    )
-    moved = [
-        ([olds[before.start]], [news[after.start]])
-        for before, after in matching.moved_words(_keys(olds), _keys(news))
+    settled = _ids([each for each in in_place if _letters(each.olds) == _letters(each.news)])
+    lost, added = ([word for word in side if word.id not in settled] for side in (olds, news))
+    moved = _picked(lost, added, matching.moved_words(_keys(lost), _keys(added)))
+    gone = _ids(moved)
+    stayed = [each for each in in_place if gone.isdisjoint(_ids([each]))]
+    order = {word.id: index for index, word in enumerate(olds)}
+    return sorted(stayed + moved, key=lambda each: order[each.olds[0].id])
+
+
+def _in_place(region: Region) -> list[_Descent]:
+    olds, news = _words(region.old), _words(region.new)
+    return _picked(olds, news, matching.words_in_place(_keys(olds), _keys(news)))
+
+
+def _picked(
+    olds: list[Word], news: list[Word], matches: Iterable[matching.Match]
+) -> list[_Descent]:
+    return [
+        _Descent(olds[old.start : old.stop], news[new.start : new.stop]) for old, new in matches
     ]
-    gone = {word.id for olds, news in moved for word in olds + news}
-    kept = [pair for pair in near if gone.isdisjoint([word.id for word in pair[0] + pair[1]])]
-    order = {word.id: index for index, word in enumerate(all_olds)}
-    return iter(sorted(kept + moved, key=lambda pair: order[pair[0][0].id]))
+
+
+def _ids(descents: list[_Descent]) -> set[int]:
+    return {word.id for olds, news in descents for word in (*olds, *news)}
 
 
 def _with_edges(word: Word, opened: Line | None, closed: Line | None) -> Word:

@@ -62,11 +62,13 @@ _ROLES = frozenset(
     choir ensemble duet m f todos ambos juntos ella él tous elle lui alle beide 男 女 合 남 여 함께
     全員""".split()
 )
+_CALL = regex.compile(
+    r"o+h*|a+h*|e+h+|u+h*|h+[aeiou]+[hy]*|y[aeo]+h*|wh?[oa]+[hw]*|[ae]y+|h*m+|[nldbp]a+h?|d[ou]+m?|no+|hello|hallelujah|amen|baby|okay|ok|yes|one|two|three|four"
+)
 _SUNG_WORDS = frozenset(
-    """oh ooh oo ah aah eh uh huh hey yeah yea ya yo na la da ha whoa woah wo woo hmm mm mmm ay ey
-    hello goodbye hallelujah amen listen remember look said says question answer warning wait stop
-    please again forever tonight why yes okay ok well fact rule truth note lesson sing singing
-    dime mira oye escucha dijo écoute dis sag sagt hör""".split()
+    """goodbye listen remember look said says question answer warning wait stop please again forever
+    tonight why well fact rule truth note lesson sing singing dear dime mira oye escucha dijo écoute
+    dis sag sagt hör""".split()
 ).union(*[COMMON_WORDS[language] for language in ("en", "es", "fr", "de")])
 _NAME_JOINERS = regex.compile(r" ?[,&+/] ?| (?:and|with|y|et|und|e|feat\.?|ft\.?) ", regex.I)
 _NAME = regex.compile(
@@ -108,8 +110,9 @@ def is_role(text: str) -> bool:
     return text.lower() in _ROLES
 
 
-def is_sung_word(word: str) -> bool:
-    return word in _SUNG_WORDS
+def is_call(word: str) -> bool:
+    """Whether a lower-case word is one like `oh` or `na`, which songs open with."""
+    return bool(_CALL.fullmatch(word))
 
 
 def is_capitalised(text: str) -> bool:
@@ -125,8 +128,9 @@ def names_singers(text: str) -> bool:
 def _names_a_singer(name: str) -> bool:
     if is_role(name) or regex.fullmatch(r"[A-H]", name):
         return True
-    words = plain_words(name.removeprefix("The "))
-    return bool(words and _NAME.fullmatch(name)) and not any(map(is_sung_word, words))
+    words = plain_words(regex.sub("(?i)^the | (?:de|del|la|van|von|the)(?= )", "", name))
+    sung = all(map(is_call, words)) or not _SUNG_WORDS.isdisjoint(words)
+    return bool(_NAME.fullmatch(name)) and not sung
 
 
 @lru_cache(maxsize=1)

@@ -26,6 +26,7 @@ _SCRIPTS = {
     "te": (r"\p{Telugu}", 1),
 }
 _OTHER_SCRIPT_SHARE = 0.2  # a song with this much Korean is Korean, whatever its English hook
+_FEWEST_WORDS = 4
 _SAMPLE = 6000  # characters
 _ROMAJI = regex.compile(
     r"(?:(?:kk|ss|tt|pp)?(?:[kgnhbpmr]y|[st]?sh|t?ch|t?ts|[kgsztdnhfbpmyrwj])?[aeiouāēīōūâêîôû]"
@@ -34,6 +35,7 @@ _ROMAJI = regex.compile(
 _JAPANESE_WORDS = frozenset(
     "no wa ni wo o ga to mo de kimi boku watashi anata kono sono kara yo nai mada ima".split()
 )
+_TURKISH = regex.compile("[ğı]")  # its endings leave it few short, common words
 _ROMANISED_KOREAN = regex.compile(r"eo|eu|^(?:nae|nan|neo|sarang)")
 
 
@@ -48,6 +50,8 @@ def detect_language(song: Song) -> str:
     other = [word for word in words if has_other_script(word)]
     if len(other) > _OTHER_SCRIPT_SHARE * len(words):
         words = other
+    if sum(bool(_TURKISH.search(word)) for word in words) > 0.15 * len(words) and "ə" not in text:
+        return "tr"
     return _romanised(words) or by_common_words(words) or _by_model(words)
 
 
@@ -111,7 +115,7 @@ def _romanised(words: list[str]) -> str | None:
 
 def _by_model(words: list[str]) -> str:
     """The slow way: the model takes most of a second to load."""
-    if not words:
+    if len(set(words)) < _FEWEST_WORDS and "".join(words).isascii():
         return "en"
     import py3langid
 

@@ -7,7 +7,7 @@ from rapidfuzz.distance import Indel, LCSseq, Levenshtein
 
 Match = tuple[range, range]  # old items, and the new items that they became
 
-_SIMILAR = 0.5
+_SIMILAR = 0.6
 _LOOKAHEAD = 4
 _LONGEST_JOIN = 40  # words
 _LONGEST_REWORDING = 3  # words that keep their places whatever they are replaced with
@@ -51,7 +51,14 @@ def edited_rows(old: Sequence[str], new: Sequence[str], stayed: dict[int, int]) 
     }
 
 
-def equal_words(old: Sequence[str], new: Sequence[str]) -> list[Match]:
+def words_in_place(old: Sequence[str], new: Sequence[str]) -> list[Match]:
+    """Equal words in order, and then corrected, joined and split ones between those."""
+    equal = _equal_words(old, new)
+    gaps = _gaps(equal, range(len(old)), range(len(new)))
+    return equal + [match for gap in gaps for match in _reworded(old, new, *gap)]
+
+
+def _equal_words(old: Sequence[str], new: Sequence[str]) -> list[Match]:
     """Words that say the same, in order, however they were joined or split at either end."""
     front = list(_common_start(old, new))
     first, second = (front[-1][0].stop, front[-1][1].stop) if front else (0, 0)
@@ -64,12 +71,6 @@ def equal_words(old: Sequence[str], new: Sequence[str]) -> list[Match]:
         for match in _one_to_one(first + before, second + after, size)
     ]
     return [*front, *middle, *reversed(back)]
-
-
-def reworded_words(old: Sequence[str], new: Sequence[str], equal: list[Match]) -> Iterator[Match]:
-    """Corrected, joined and split words among those that `equal` leaves over."""
-    for gap in _gaps(equal, range(len(old)), range(len(new))):
-        yield from _reworded(old, new, *gap)
 
 
 def moved_words(old: Sequence[str], new: Sequence[str]) -> Iterator[Match]:
@@ -98,13 +99,15 @@ def similar(old: str, new: str, least: float = _SIMILAR) -> bool:
 
 
 def _reworded(old: Sequence[str], new: Sequence[str], olds: range, news: range) -> Iterator[Match]:
+    in_step = True
     while olds and news:
         sizes = _same_letters(old, new, olds, news)
-        if sizes is None and len(olds) == len(news) <= _LONGEST_REWORDING:
+        if sizes is None and in_step and len(olds) == len(news) <= _LONGEST_REWORDING:
             sizes = 1, 1
         if sizes is None and (skips := _next_similar(old, new, olds, news)):
             olds, news = olds[skips[0] :], news[skips[1] :]
             sizes = _same_letters(old, new, olds, news) or (1, 1)
+        in_step = sizes is not None
         if sizes:
             yield olds[: sizes[0]], news[: sizes[1]]
         old_size, new_size = sizes or (len(olds) >= len(news), len(news) >= len(olds))

@@ -57,6 +57,8 @@ def _spelled(match: regex.Match[str], language: str) -> str:
     rules = "spellout-numbering"
     if match["ordinal"]:
         feminine = match["ordinal"] in ("a", "ère", "re")
+        if (language, digits) == ("fr", "1"):  # the rules give the form that ends 21st
+            return "première" if feminine else "premier"
         rules = "spellout-ordinal-feminine" if feminine else "spellout-ordinal"
     elif len(match["digits"]) == 4 and "1100" <= digits < "2100" and not match["money"]:
         rules = "spellout-numbering-year"

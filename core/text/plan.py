@@ -51,10 +51,10 @@ def sheet_rows(text: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=2)  # an edit needs the plan of the sheet before it, too
 def plan_sheet(texts: tuple[str, ...], language: str | None, rulings: Rulings = ()) -> Plan:
-    looks = [look_at(text) for text in texts]
     ruled = {
         row: Look(texts[row], kind) if kind else _ruled_sung(texts[row]) for row, kind in rulings
     }
+    looks = [ruled.get(row) or look_at(text) for row, text in enumerate(texts)]
     for settle in (
         headings.settle_chords,
         headings.settle_headings,
@@ -62,8 +62,7 @@ def plan_sheet(texts: tuple[str, ...], language: str | None, rulings: Rulings = 
         headings.settle_singers,
     ):
         settle(looks)
-        for row, look in ruled.items():
-            looks[row] = look
+        looks = [ruled.get(row, look) for row, look in enumerate(looks)] if ruled else looks
     language = language or ("ja" if any(map(has_kana, texts)) else None)
     beside = {row: each for row, each in companions(looks, language).items() if row not in ruled}
     sung = dict(_sung_rows(looks))
@@ -86,6 +85,7 @@ def plan_sheet(texts: tuple[str, ...], language: str | None, rulings: Rulings = 
     return Plan(tuple(rows), title, artist, language)
 
 
+@lru_cache(maxsize=1 << 14)
 def _ruled_sung(text: str) -> Look:
     return as_sung(text, tags=False) if text.strip() else Look(text, AsideKind.BLANK)
 

@@ -42,7 +42,8 @@ def implied_rows(looks: list[Look]) -> Iterator[Repeat]:
             if look.times > 1:
                 yield row, [row] * (look.times - 1)
         elif look.kind is AsideKind.DIRECTION and look.times > 1:
-            if stanza.section and not stanza.lines:
+            below = looks[row + 1 : row + 2]
+            if not stanza.lines and (stanza.section or (below and not below[0].is_aside)):
                 stanza.times = look.times
             else:
                 yield row, (stanza.lines or previous.lines) * (look.times - 1)

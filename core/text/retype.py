@@ -42,7 +42,7 @@ def retype(song: Song, text: str, *, caret: int | None = None) -> Song:
     old_texts = tuple([typed.text for typed in old])
     if texts == old_texts:
         return song
-    tail = 0 if caret is None else text.count("\n", max(caret - 1, 0))
+    tail = 0 if caret is None else f"\n{text}".count("\n", caret)
     stayed = matching.equal_rows(old_texts, texts, tail)
     same = stayed | matching.moved_rows(old_texts, texts, stayed)
     edited = matching.edited_rows(old_texts, texts, stayed)

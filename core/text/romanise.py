@@ -73,7 +73,8 @@ def _hangul(run: str, language: str | None) -> list[str]:
     for block, following in pairwise(blocks):
         final, left, passed = block[2:]
         if not following[0]:
-            block[2], following[0] = left, passed
+            softened = {"d": "j", "t": "ch"}.get(passed) if following[1] == "i" else None
+            block[2], following[0] = left, softened or passed
         elif following[0] in "nr" and final + following[0] in ("lr", "ln", "nr"):
             block[2] = following[0] = "l"
         elif following[0] in "nmr" and final:

@@ -104,33 +104,25 @@ def _tagged(look: Look) -> Look:
 
 
 def _page_text(sung: Look, plain: str) -> Look | None:
-    if debris.PAGE_TEXT.fullmatch(plain.strip("*-_=[]() ")):
+    if debris.is_page_text(plain):
         return replace(sung, kind=AsideKind.DEBRIS)
-    if debris.BUTTON.fullmatch(plain):
-        return replace(sung, kind=AsideKind.DEBRIS, sure=False)
-    return None
+    return replace(sung, kind=AsideKind.DEBRIS, sure=False) if debris.is_button(plain) else None
 
 
 def _credit(sung: Look, plain: str) -> Look | None:
-    credit = replace(sung, kind=AsideKind.CREDIT)
-    bare = plain.strip("*_[]() ")
-    if "©" in sung.text or "℗" in sung.text or debris.NOTICE.fullmatch(plain):
-        return credit
-    if match := debris.HEADER.fullmatch(plain):
-        job = match["job"] or ""
-        if job in ("c", "comment") and (section := labels.section_named(match["value"])):
-            return replace(sung, kind=AsideKind.HEADING, section=section)
-    elif match := debris.CREDIT.fullmatch(bare):
-        job = match["job"] or match["everyday"] or ""
-        if match["by"] and not match["colon"]:
-            sure = labels.names_singers(match["by"]) or plain.startswith("[")
-            return replace(credit, sure=sure)
-        credit = replace(credit, sure=not match["everyday"] or labels.names_singers(match["value"]))
-    else:
+    if "©" in sung.text or "℗" in sung.text:
+        return Look(sung.text, AsideKind.CREDIT)
+    if not (credit := debris.credit_in(plain)):
         return None
-    if debris.TITLE_JOB.fullmatch(job):
-        return replace(credit, kind=AsideKind.TITLE, title=match["value"].strip('" '))
-    return replace(credit, artist=match["value"]) if debris.ARTIST_JOB.fullmatch(job) else credit
+    if credit.job in ("c", "comment") and (section := labels.section_named(credit.value)):
+        return Look(sung.text, AsideKind.HEADING, section=section)
+    return replace(
+        sung,
+        kind=AsideKind.TITLE if credit.title else AsideKind.CREDIT,
+        sure=not credit.could_be_sung or labels.names_singers(credit.value),
+        title=credit.title,
+        artist=credit.artist,
+    )
 
 
 def _label(sung: Look, plain: str) -> Look | None:

@@ -10,11 +10,13 @@ from typing import NamedTuple
 
 import regex
 
+from singline.core.text import english
+
 
 class Rules(NamedTuple):
     nucleus: str
     onsets: str = "(?!)"
-    closed: str = "(?!)"  # consonants that stay with the vowel before them
+    closed: tuple[str, ...] = ()  # letters that stay with the vowel before them
 
 
 _V = "aeiouyà-æè-ïò-öø-ýÿāăąēėęěīįıōőœūůűųơưạ-ỹ"
@@ -23,59 +25,14 @@ _Y = f"(?:(?<!{_VOWEL})y(?!{_VOWEL}))"  # a vowel only between consonants
 _PLAIN = f"(?:(?!y){_VOWEL}|{_Y})"
 _STOP_LIQUID = "[pbcgfk][lr]|[td]r"
 
-_EN_CONSONANT = "[b-df-hj-np-tv-xzç]"
-# Words whose silent e stays silent inside a compound: some|thing, fire|works.
-_EN_STEMS = (
-    "som|hom|lov|lif|tim|ther|wher|her|fir|sid|whit|hous|ic|gam|nam|lik|car|hop|saf|wid|lon|nin|"
-    "grav|ston|smok|spac|fac|rac|plac|bas|stat|mak|tak|wak|blu|els|mor|for|war|bar|hors|peac|pric"
-)
-_EN_SUFFIX = "ly|less(?:ly|ness)?|ful(?:ly)?|ness|ments?|some|one|body|ty(?<=(?:saf|nin)ety)"
-_EN_SECOND = (
-    "thing|time|where|how|day|what|one|body|work|way|line|land|town|sick|less|man|men|light|place|"
-    "fl[yi]|fore|by|walk|yard|ball|ship|head|foot|house|book|teen|more|up|cream|side|song|over"
-)
-_EN_SILENT_E = (
-    rf"(?<={_VOWEL}.*(?:{_EN_CONSONANT}|[gq]u)|{_VOWEL}y)e(?:"
-    rf"(?<![b-df-hj-km-np-tvxz]le)(?:$|'(?:s|d|ll|ve|re)$|(?<![cgsxz]e|[cs]he)s$|(?<![td]e)d$)"
-    rf"|(?<![b-df-hj-km-np-tvxz][lr]e)(?=(?:{_EN_SUFFIX})$)(?<!^ele|supple|imple|comple|vehe))"
-    rf"|(?<=^(?:{_EN_STEMS}))e(?={_EN_SECOND})"
-    r"|(?<=^ev)e(?=ry|ning)|(?<=^bus)i(?=ness)|(?<=^diff|^int)e(?=ren|rest)|(?<=ic)a(?=lly)"
-)
-_EN_SOUNDED_E = (
-    r"(?<=^(?:mayb|recip|karaok|coyot|sesam|apostroph|catastroph|anemon|ukulel|adob|jess|any?on(?!e)))e$"
-    r"|(?<=^(?:nak|wick|sacr|crook|ragg|rugg|jagg|wretch|belov))e(?=d$)"
-    r"|(?<=[b-dgkpt]r)e(?=[sd]?$)"
-)
-# Two vowels that are sung apart: li|on, go|ing, i|de|a.
-_EN_HIATUS = (
-    rf"{_VOWEL}[aeiou]?[yw]?(?=in(?:gs?|gly)?$)(?<=[aeiouyw]|y)(?<!^[^aeiouy]*[aeou](?=in$)(?<!^[gdb][oe]))"
-    r"(?<![qg]u)(?<!^.+[aeo](?=in$)(?<!see))"
-    r"|(?<![cgstx]|[cs]h|ll|n(?=[i]o[nr])|v(?=ior))i(?=[aou])|(?<=^[gv])i(?=a|o)|(?<=[ct])i(?=at[ei])"
-    r"|i(?=et|en(?:ce|t|s?$)(?<![ct]ien(?:ce|t)))(?<!^[^aeiouy]*fri)|(?<=^sc)i(?=en)"
-    rf"|(?<={_VOWEL}.*[^aeiouy])i(?=e(?:r|st)$)|(?<![qg])u(?=a|e[lnt]|i[dn](?!g)|o)"
-    r"|(?<=^(?:id|ar|cr(?=eat[eio])|th(?=eat)|r(?=eact|eali[tz])))e(?=a)|(?<![gcp])e(?=o(?!u))"
-    r"|(?<=^p)o(?=e[mt])|(?<=^ch)a(?=os)|(?<=^(?:wh|h))o(?=ev)|(?<=[^aeiou])y(?=[ao]|e[rt]|ing)(?<!^.?(?:an|ever)y(?=a))"
-)
-_EN_NUCLEUS = (
-    rf"{_EN_SOUNDED_E}|(?:{_EN_SILENT_E}|(?<=q)u|(?<=g)u(?=[aeiy])|(?<=^|[aeiou'])y(?=[aeiou])"
-    rf"(?<!^.*[aeou]y))(*SKIP)(*FAIL)|{_EN_HIATUS}"
-    rf"|^eye(?![r])|[aeiou]+(?:(?<=[aeo])w(?![aiouy]|h|e[^rdl])|(?<=^[^aeiouy]*[aeo])w(?<!^aw)|y(?!o[nu]))?"
-    rf"(?:(?<=[wy])e(?=[sd]?$))?|ye(?=[sd]?$)|{_VOWEL}"
-    r"|(?<=[dsz]|v(?=n))n(?='t$)|(?<=th|[aeiou]s)m(?=s?$)"
-)
-_EN_ONSETS = (
-    r"(?<=[^aeiouy])s(?:[ptc]r?|qu)(?<!s[ptc](?=ing|ed|er$))|[bcfgp]l|[bcdfgpt]r|[tdkz]l(?=e[sd]?$)"
-    r"|thr|[cpstw]h|qu|gu|(?<=[aeiou])n(?=e$)"
-)
-
 _FR_SILENT_ENT = (
     r"(?<=[aoi]i|ss|nn|ll|tt|mm(?<!comm|[ae]mm)|rr(?<!torr)|ch|gn|[qg]u(?<!fréqu)|[bp]l|[bdtv]r|"
     r"[aeiou]s(?<!prés)|[aeiou]r(?<!par|fér|cohér)|[aeiou]v(?<!souv)|[aeiou]l(?<!tal|viol)|"
-    r"[aeiou]n(?<!tin|man)|[nr][tcs](?<!cont)|[aeiou]t|mb|rl|aim|[aeiou]ng)ent$"
+    r"[aeiou]n(?<!tin|man)|[nr][tcs](?<!cont)|[aeiou]t|mb|rl|\baim|[aeiou]ng)ent$"
 )
 _FR_VOWEL = f"(?![ëïü]){_VOWEL}"
 _FR_NUCLEUS = (
-    rf"(?:(?<={_VOWEL}.*)(?<!^[qg]u|'[qg]u|'.)(?:es?$|{_FR_SILENT_ENT})|(?<=[qg])u(?={_VOWEL}))"
+    rf"(?:(?<={_VOWEL}.*)(?<!^[qg]u|'[qg]u|'.)(?:es?$|{_FR_SILENT_ENT})|(?<=[qg])u(?='?{_VOWEL}))"
     rf"(*SKIP)(*FAIL)|[ao]y(?={_VOWEL})|uy(?={_VOWEL})|é(?!es?$)|a(?=[éèo](?!û))|o(?=[aéè])"
     rf"|(?<=[bcdfgptv][lr])(?:i|ou)(?=[aéoè]|e[^s])|(?<=^p)a(?=ys)|{_VOWEL}(?:{_FR_VOWEL})*"
 )
@@ -92,7 +49,7 @@ _FINNIC = Rules(rf"({_VOWEL})\1|[aeouyäöõü]i|[aeio]u|[äöe]y|ie|uo|yö|{_VO
 _AUSTRONESIAN = Rules(f"a[iu]$|(?!y){_VOWEL}", "n[gy]|sy|kh|[cst]h|[pbtdkg]r")
 
 _RULES = {
-    "en": Rules(_EN_NUCLEUS, _EN_ONSETS, r"ck|x|gh|ng(?=ing|in$)|(?<=[eo])w(?=[^aiouy])"),
+    "en": Rules(english.NUCLEUS, english.ONSETS, english.CLOSED),
     "fr": Rules(_FR_NUCLEUS, r"(?:[pbcgf][lr]|[tdv]r|[cpt]h|gn|[qg]u|\p{L})'?h?(?<![nlrs]h)"),
     "es": Rules(
         f"{_IBERIAN_SILENT_U}|{_GLIDE}?[aeoáéó](?:[iu](?![aeoáéó])|y$)?|{_GLIDE}[iuíú]y?|{_PLAIN}",
@@ -105,7 +62,7 @@ _RULES = {
     ),
     "pt": Rules(
         f"(?<=[qg])[uü](?={_VOWEL})(*SKIP)(*FAIL)|ã[eoi]|õe"
-        f"|[aeouáéóêô][iu](?!nh|[nm][^{_V}]|[mrz]$)|iu|{_PLAIN}",
+        f"|[aeouáéóêô][iu](?!u|nh|[nm][^{_V}]|[mrz]$)|iu|{_PLAIN}",
         f"{_STOP_LIQUID}|vr|[cln]h|[qg][uü]",
     ),
     "de": Rules(
@@ -113,7 +70,7 @@ _RULES = {
         rf"sch[lmnrw]?(?<![aeiouäöü]sch[lmnrw])(?<!^.*[^r]schl(?=ich))|(?<=^(?:ge|be|ver|er|zer|ent))"
         r"(?:s[pt]r?|sch[lmnrw]|[bfgkp]l|kn|zw|pf)|(?<=[^aeiouäöü])s[pt]r|[bdfgkpt]r|[cpt]h|ck|qu"
         r"|(?<=[^aeiouäöü])[bfkp]l(?!ich|os|ing)",
-        r"(?<=^(?:v|z)?e)r(?=[aeiouäöü])(?!e)|(?<=^(?:üb|unt|hint)e)r(?=[aiou])",
+        ("(?<=^[vz]?e)r(?=[aiouäöü])|(?<=^(?:üb|unt|hint)e)r(?=[aiou])",),
     ),
     "nl": Rules(
         f"[aoe]ei|aai|ooi|[ie]eu|aa|ee|oo|uu|ie|oe|eu|ui|[ao]u|[ea]i|ij|{_PLAIN}",
@@ -134,6 +91,7 @@ _RULES = {
     "ja": Rules(
         r"[aeiouāēīōūâêîôû]|n(?![aeiouyāēīōūâêîôû])(?<=.n)|(?<=[aeiou])m(?=[bp])",
         "[sc]h|ts|[kgnhbpmrj]y",
+        ("'",),
     ),
     **dict.fromkeys(["cs", "sk", "sl", "hr", "bs", "sr"], _SLAVIC),
     **dict.fromkeys(["sv", "da", "no", "nb", "nn", "is"], _NORDIC),
@@ -166,23 +124,21 @@ _SCRIPT = regex.compile("|".join(rf"(?P<{name}>\p{{{name}}})" for name in _SCRIP
 
 def syllable_starts(word: str, language: str | None) -> list[int]:
     """Where each syllable starts in a run of lower-case letters. None does, if it has no vowel."""
-    nucleus, onset, closed = _compiled(_rules_for(word, language))
+    nucleus, onset, *closed = _compiled(_rules_for(word, language))
     nuclei = [match.span() for match in nucleus.finditer(word)]
     starts = [0] if nuclei else []
     for (_, after), (before, _) in pairwise(nuclei):
-        if held := closed.match(word, after):
-            after = min(held.end(), before)
+        held = (match.end() for match in (each.match(word, after) for each in closed) if match)
+        after = next((end for end in held if end <= before), after)
         starts.append(_onset_start(word, after, before, onset))
     return starts
 
 
 def _onset_start(word: str, after: int, before: int, onset: regex.Pattern[str]) -> int:
-    if word[before] in "nm" and word[before + 1 : before + 2] not in tuple("aeiou"):
-        return before if before == after else before - 1  # a nasal that is a syllable by itself
     for start in range(after, before - 1):
         if (match := onset.match(word, start)) and match.end() == before:
             return start
-    return max(after, before - 1) if word[before - 1] != "'" else before
+    return max(after, before - (2 if word[before - 1] == "'" else 1))
 
 
 def _rules_for(word: str, language: str | None) -> Rules:
@@ -193,5 +149,5 @@ def _rules_for(word: str, language: str | None) -> Rules:
 
 
 @cache
-def _compiled(rules: Rules) -> tuple[regex.Pattern[str], ...]:
-    return tuple([regex.compile(pattern) for pattern in rules])
+def _compiled(rules: Rules) -> list[regex.Pattern[str]]:
+    return [regex.compile(pattern) for pattern in (rules.nucleus, rules.onsets, *rules.closed)]

@@ -40,5 +40,7 @@ def sounds(run: str) -> list[str]:
         final = _FINAL.get(match["final"] or "", "")
         vowel = _VOWELS.get(written, "o" if final else "a")
         sound = "".join([_INITIAL[each] for each in onset]) + vowel + final
-        found[match.start()] = sound * (2 if run.startswith("ๆ", match.end()) else 1)
+        found[match.start()] = sound
+        if run.startswith("ๆ", match.end()):
+            found[match.end()] = sound
     return found
