@@ -1,7 +1,7 @@
 """From what a reader found to a song: every reader hands over cues, and words are cut here."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import count, groupby
+from itertools import count, groupby, pairwise
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -23,6 +23,8 @@ from singline.core.song.document import (
 )
 from singline.core.text.words import split_words
 
+_PAUSE_MS, _USUAL_WORD_MS, _MOST_WORDS = 600, 400, 12
+
 
 class Fragment(NamedTuple):
     """Text that a file times as one: part of a word, or several words. Spaces are its own."""
@@ -32,7 +34,7 @@ class Fragment(NamedTuple):
     end_ms: int | None = None
     reading: str = ""
     notes: tuple[Note, ...] = ()
-    backing: bool = False
+    backing: bool | None = None  # where the file does not say, brackets do
     held: bool = False  # it has no text, and continues the fragment before
     confidence: float | None = None
 
@@ -110,19 +112,20 @@ def _words(cue: Cue, language: str | None, ids: Iterator[int]) -> tuple[Word, ..
     text = "".join([fragment.text for fragment in fragments]).rstrip()
     # For each letter, the word that it falls in. White space falls in none.
     owners: list[int | None] = [None] * (len(text) - len(text.lstrip()))
+    bracketed = [False] * len(owners)
+    for at, word in enumerate(split_words(text, language, count())):
+        owners += [at] * len(word.text) + [None] * len(word.space)
+        bracketed += [word.backing] * len(word.text + word.space)
     if cue.whole_words:
         owners = [None if c.isspace() else at for at, f in enumerate(fragments) for c in f.text]
-    else:
-        for at, word in enumerate(split_words(text, language, count())):
-            owners += [at] * len(word.text) + [None] * len(word.space)
 
     words: list[list[Syllable]] = []
-    sources: list[Fragment] = []
+    sources: list[tuple[bool, float | None]] = []
     spaces: list[str] = []
     position, current = 0, None
     for fragment in fragments:
         mine = owners[position : position + len(fragment.text)]
-        position += len(fragment.text)
+        first, position = position, position + len(fragment.text)
         if fragment.held and words:
             words[-1].append(_syllable("", fragment, True, True))
         runs = [(owner, len(list(run))) for owner, run in groupby(mine)]
@@ -136,16 +139,19 @@ def _words(cue: Cue, language: str | None, ids: Iterator[int]) -> tuple[Word, ..
             if owner is None:
                 spaces[-1:] = [space + part for space in spaces[-1:]]
                 continue
-            if owner != current or fragment.backing != sources[-1].backing:
+            backing = (
+                bracketed[first + offset - 1] if fragment.backing is None else fragment.backing
+            )
+            if owner != current or backing != sources[-1][0]:
                 words.append([])
-                sources.append(fragment)
+                sources.append((backing, fragment.confidence))
                 spaces.append("")
             words[-1].append(_syllable(part, fragment, at == sung[0], at == sung[-1]))
             current = owner
     spaces[-1:] = [""]
     return tuple(
-        Word(next(ids), tuple(parts), space, backing=source.backing, confidence=source.confidence)
-        for parts, space, source in zip(words, spaces, sources, strict=True)
+        Word(next(ids), tuple(parts), space, backing=backing, confidence=confidence)
+        for parts, space, (backing, confidence) in zip(words, spaces, sources, strict=True)
     )
 
 
@@ -162,15 +168,37 @@ def _syllable(text: str, fragment: Fragment, first: bool, last: bool) -> Syllabl
     )
 
 
+def by_pauses(words: list[Fragment]) -> list[list[Fragment]]:
+    """Lines for a file that times words only. Each ends at a long pause, or the best in reach."""
+    gaps = [
+        (after.start_ms or 0) - (word.end_ms or (word.start_ms or 0) + _USUAL_WORD_MS)
+        for word, after in pairwise(words)
+    ] + [_PAUSE_MS]
+    lines, first = [], 0
+    while first < len(words):
+        reach = range(first, min(first + _MOST_WORDS, len(words)))
+        pauses = (at for at in reach if gaps[at] >= _PAUSE_MS)
+        last = next(pauses, max(reversed(reach[len(reach) // 3 :]), key=gaps.__getitem__))
+        lines.append(words[first : last + 1])
+        first = last + 1
+    return lines
+
+
+def cue_of_words(words: list[Fragment]) -> Cue:
+    texts = spaced([word.text for word in words])
+    fragments = [word._replace(text=text) for word, text in zip(words, texts, strict=True)]
+    return Cue(fragments, whole_words=True)
+
+
 def spaced(words: Sequence[str]) -> list[str]:
     """Words from a file that holds no spaces, each with the one that its script puts after it."""
     return [
-        word if not after or (_unspaced(word[-1:]) and _unspaced(after[0])) else word + " "
+        word if not after or (unspaced(word[-1:]) and unspaced(after[0])) else word + " "
         for word, after in zip(words, [*words[1:], ""], strict=False)
     ]
 
 
-def _unspaced(letter: str) -> bool:
+def unspaced(letter: str) -> bool:
     """Thai and Lao; Chinese and Japanese; and their full-width forms."""
     ranges = (("\u0e00", "\u0eff"), ("\u3000", "\u9fff"), ("\uff00", "\uff9f"))
     return any(first <= letter <= last for first, last in ranges)

@@ -48,6 +48,7 @@ class Loaded(NamedTuple):
 class Written(NamedTuple):
     data: bytes
     remarks: tuple[str, ...] = ()  # sentences on what had to change for the format's sake
+    exact: bool = False  # no time was rounded, whatever the format's usual step
 
 
 @dataclass(frozen=True)

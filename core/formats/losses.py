@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from singline.core.formats.format import Feature, Format
+from singline.core.formats.format import Feature, Format, Written
 from singline.core.layout.timing import first_time
 from singline.core.song.document import Line, Song
 
@@ -19,12 +19,20 @@ def _features(line: Line) -> Iterator[Feature]:
         ),
         Feature.SYLLABLES: any(part.start for word in line.words for part in word.syllables[1:]),
         Feature.VOICES: line.voice,
-        Feature.BACKING: any(word.backing for word in line.words),
+        Feature.BACKING: _backing_is_lost(line),
         Feature.READINGS: any(part.reading for part in parts),
         Feature.TRANSLATIONS: line.translation or line.romanisation,
         Feature.NOTES: any(part.notes for part in parts),
     }
     return (feature for feature, present in held.items() if present)
+
+
+def _backing_is_lost(line: Line) -> bool:
+    """Brackets go on marking it, so long as it is sung in its turn."""
+    if not any(word.backing for word in line.words):
+        return False
+    times = [ms for word in line.words if word.span for ms in word.span]
+    return times != sorted(times) or not any(bracket in line.text for bracket in "(（[")
 
 
 def _off_step(line: Line, format: Format) -> bool:
@@ -34,7 +42,7 @@ def _off_step(line: Line, format: Format) -> bool:
     return any(stamp.ms % format.step_ms for stamp in stamps if stamp)
 
 
-def losses(song: Song, format: Format) -> list[str]:
+def losses(song: Song, format: Format, written: Written) -> list[str]:
     """A sentence for each kind of loss."""
     lines = [line for line in song.lines if line.words]
     timed = [line for line in lines if first_time(line) is not None]
@@ -46,6 +54,6 @@ def losses(song: Song, format: Format) -> list[str]:
         report.append(f"Not kept: {', '.join(f.value for f in Feature if f in lost)}.")
     if Feature.UNTIMED not in format.keeps and len(timed) < len(lines):
         report.append(f"Left out {len(lines) - len(timed)} untimed line(s).")
-    if format.step_ms > 1 and any(_off_step(line, format) for line in timed):
+    if format.step_ms > 1 and not written.exact and any(_off_step(line, format) for line in timed):
         report.append(f"Times are rounded to {format.step_ms} ms.")
-    return report
+    return [*report, *written.remarks]

@@ -11,7 +11,7 @@ _OPENING = re.compile(r'\s*\{\s*"')
 
 
 def _read(file: Input) -> Loaded:
-    return Loaded(project.loads(file.text.encode(), file.path.parent))
+    return Loaded(project.loads(file.text.encode(), file.path.parent, str(file.path)))
 
 
 def _write(song: Song, path: Path) -> Written:

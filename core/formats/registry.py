@@ -4,20 +4,44 @@ import re
 from pathlib import Path
 
 from singline.core.base.errors import OutputError
-from singline.core.formats import ass, lrc, plain, project, srt, table
+from singline.core.formats import (
+    ass,
+    embedded,
+    labels,
+    lrc,
+    midi,
+    plain,
+    project,
+    srt,
+    table,
+    textgrid,
+    ttml,
+    ultrastar,
+    vtt,
+)
 from singline.core.formats.format import Format, Input, Loaded, Problem
+from singline.core.formats.midi import events
 
 # Where two share a suffix the first is the default. Content is tried in this order too, so those
 # with a signature come before those that are known by a row's pattern.
 _ALL = (
+    midi.MIDI,
+    midi.KAR,
     project.FORMAT,
+    vtt.FORMAT,
+    ttml.FORMAT,
+    textgrid.FORMAT,
     ass.STYLED,
     ass.PLAIN,
+    ultrastar.FORMAT,
     srt.FORMAT,
     lrc.LRC,
     lrc.ENHANCED,
     table.FORMAT,
+    labels.WORDS,
+    labels.LINES,
     plain.FORMAT,
+    embedded.FORMAT,
 )
 FORMATS = {format.name: format for format in _ALL}
 
@@ -48,6 +72,8 @@ def read(file: Input) -> Loaded:
     if not file.data.strip():
         raise file.error("is empty")
     claimed = [] if file.path.suffix.lower() == _ANY_TEXT else _owners(file.path)[:1]
+    if claimed and claimed[0].reader is midi.MIDI.reader and events.header_at(file.data) < 0:
+        raise file.error("is not MIDI: it has no MThd header")
     for format in _ALL:
         if format.reader and format.reader.recognises(file):
             song, problems = format.reader.read(file)

@@ -13,13 +13,13 @@ def clock_ms(*fields: str | None, fraction: str | None = None) -> int:
     return seconds * 1000 + (int((fraction or "").ljust(4, "0")[:4]) + 5) // 10
 
 
-def number(text: str) -> Decimal | None:
+def number(text: str, digits: int = 10) -> Decimal | None:
     """A number of ordinary size, with a decimal point or comma."""
     try:
         value = Decimal(text.strip().replace(",", "."))
     except InvalidOperation:
         return None
-    return value if value.is_finite() and value.adjusted() < 10 else None
+    return round(value, 9) if value.is_finite() and value.adjusted() < digits else None
 
 
 def nearest(value: Decimal) -> int:

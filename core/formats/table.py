@@ -6,7 +6,7 @@ import re
 from itertools import groupby
 from pathlib import Path
 
-from singline.core.formats.cues import Cue, Fragment, song_of, spaced
+from singline.core.formats.cues import Fragment, by_pauses, cue_of_words, song_of
 from singline.core.formats.format import (
     Feature,
     Format,
@@ -22,7 +22,6 @@ from singline.core.song.document import Song, Stamp
 
 COLUMNS = ("start", "end", "line", "word", "confidence")
 _HEADER_WITHIN = 20  # rows
-_PAUSE_MS = 600  # ends a line in a table with no line column
 
 # A spreadsheet computes a cell that opens with one of = + - @. A word that could do so gets the
 # usual apostrophe, as does one that only looks as if it had. `-ing` could at worst show as an
@@ -108,23 +107,6 @@ def _fragment(file: Input, line: int, row: dict[str, str]) -> Fragment:
 
 def _by_label(words: list[tuple[str, Fragment]]) -> list[list[Fragment]]:
     return [[word for _, word in group] for _, group in groupby(words, lambda item: item[0])]
-
-
-def by_pauses(words: list[Fragment]) -> list[list[Fragment]]:
-    """Lines for a file that times words only."""
-    lines: list[list[Fragment]] = []
-    for word in words:
-        end = lines[-1][-1].end_ms if lines else None
-        if not lines or (end is not None and (word.start_ms or 0) - end >= _PAUSE_MS):
-            lines.append([])
-        lines[-1].append(word)
-    return lines
-
-
-def cue_of_words(words: list[Fragment]) -> Cue:
-    texts = spaced([word.text for word in words])
-    fragments = [word._replace(text=text) for word, text in zip(words, texts, strict=True)]
-    return Cue(fragments, whole_words=True)
 
 
 FORMAT = Format(

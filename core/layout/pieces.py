@@ -150,6 +150,23 @@ class Layout(NamedTuple):
     def at(self, ms: float) -> list[Piece]:
         return [piece for piece in self.pieces if piece.start_ms <= ms < piece.end_ms]
 
+    def shifted(self, ms: int) -> "Layout":
+        """On a clock that is `ms` ahead. What then lies before zero is cut off."""
+
+        def later(time: int | None) -> int | None:
+            return None if time is None else max(time + ms, 0)
+
+        pieces = [
+            piece._replace(
+                start_ms=max(piece.start_ms + ms, 0),
+                end_ms=piece.end_ms + ms,
+                cells=tuple([Cell(*cell[:2], *map(later, cell[2:])) for cell in piece.cells]),
+            )
+            for piece in self.pieces
+            if piece.end_ms + ms > 0
+        ]
+        return self._replace(pieces=tuple(pieces))
+
     def warnings(self, font: str) -> list[str]:
         """What the user should hear before anything is rendered."""
         found = [] if self.font_found else [f"The font {font} is not installed."]

@@ -8,8 +8,11 @@ the single, strictly rising stream that most formats need.
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
+from heapq import heappop, heappush
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from singline.core.song.document import Line, Note, Song, Syllable
 
@@ -45,6 +48,11 @@ class TimedLine(NamedTuple):
     def worded(self) -> bool:
         """Whether it is timed more finely than as a whole."""
         return any(beat.stated for beat in self.beats)
+
+    @property
+    def last_ms(self) -> int:
+        """Its end, once syllables that share a time have been put in order."""
+        return max(self.end_ms, flow(self.beats, 1)[-1].end_ms)
 
 
 class Grain(IntEnum):
@@ -195,10 +203,6 @@ def _fitting(beats: Sequence[Beat]) -> list[bool]:
     return fits
 
 
-def overlaps_itself(beats: Sequence[Beat]) -> bool:
-    return not all(_fitting(beats))
-
-
 def _joined(run: list[Beat], leader: Beat) -> Beat:
     if len(run) == 1:
         return run[0]
@@ -222,3 +226,34 @@ def in_order(beats: Iterable[Beat], step_ms: int, not_before: int = 0) -> list[B
         end = max(rounded(beat.end_ms, step_ms), not_before)
         placed.append(beat._replace(start_ms=start, end_ms=end))
     return placed
+
+
+def lanes(lines: Iterable[TimedLine]) -> list[tuple[str, list[TimedLine]]]:
+    """Lines by singer, with more lanes for a singer whose lines overlap."""
+    found: dict[str, list[list[TimedLine]]] = {}
+    ends: dict[str, list[tuple[int, int]]] = {}  # a heap of when each lane is free
+    for timed in lines:
+        own, free = found.setdefault(timed.line.voice, []), ends.setdefault(timed.line.voice, [])
+        if free and free[0][0] <= timed.start_ms:
+            at = heappop(free)[1]
+        else:
+            at = len(own)
+            own.append([])
+        own[at].append(timed)
+        heappush(free, (timed.last_ms, at))
+    return [(voice, lane) for voice, own in found.items() for lane in own]
+
+
+def notes_of(beat: Beat) -> list[Note]:
+    """Its notes, stretched to its own times, which may have moved since they were written."""
+    if not beat.notes:
+        return []
+    first, length = beat.notes[0].start_ms, beat.notes[-1].end_ms - beat.notes[0].start_ms
+    if length <= 0:
+        return [replace(beat.notes[0], start_ms=beat.start_ms, end_ms=beat.end_ms)]
+
+    def placed(ms: int) -> int:
+        moved = beat.start_ms + round((ms - first) * (beat.end_ms - beat.start_ms) / length)
+        return min(max(moved, beat.start_ms), beat.end_ms)
+
+    return [replace(n, start_ms=placed(n.start_ms), end_ms=placed(n.end_ms)) for n in beat.notes]

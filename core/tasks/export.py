@@ -4,14 +4,16 @@ import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from singline.core.audio import tags
 from singline.core.base.errors import OutputError
 from singline.core.base.files import write_atomically
-from singline.core.formats import project
+from singline.core.formats import embedded, project
 from singline.core.formats.losses import losses
 from singline.core.formats.registry import format_for
 from singline.core.layout.timing import first_time
 from singline.core.song.document import Song
 from singline.core.song.project import save_project
+from singline.core.tasks.load import audio_of
 
 
 def check_outputs(
@@ -25,7 +27,23 @@ def check_outputs(
     chosen = [format_for(path, format).name for path in paths]
     if format and paths and format not in chosen:
         raise OutputError(f"The name {paths[0]} stands for {chosen[0]}, not for {format}.")
-    check_places(paths, force=force, protected=protected)
+    inputs = list(protected)
+    check_places(paths, force=force, protected=inputs)
+    for path in filter(needs_audio, paths):
+        for audio in filter(tags.is_media, inputs):
+            _check_copy(audio, path)
+
+
+def needs_audio(path: Path) -> bool:
+    """Whether an output is a tagged copy of the recording."""
+    return path.suffix.lower() in embedded.FORMAT.suffixes
+
+
+def _check_copy(audio: Path, path: Path) -> None:
+    if not needs_audio(audio):
+        raise OutputError(f"Lyrics go into MP3, FLAC, Ogg, Opus and M4A files, not {audio.name}.")
+    if path.suffix.lower() != audio.suffix.lower():
+        raise OutputError(f"A copy of {audio.name} must end in {audio.suffix}, unlike {path}.")
 
 
 def check_places(paths: Sequence[Path], *, force: bool, protected: Iterable[Path]) -> None:
@@ -73,6 +91,11 @@ def export(
         return ()
     if chosen.timed and all(first_time(line) is None for line in song.lines):
         raise OutputError(f"Cannot write {path}: the song has no times yet, so align it first.")
-    data, remarks = chosen.write(song, path)
+    written = chosen.write(song, path)
+    data = written.data
+    if chosen is embedded.FORMAT:
+        _check_copy(audio := audio_of(song), path)
+        data = tags.with_lyrics(audio, tags.Lyrics(data.decode(), embedded.synchronised(song)))
+        chosen = embedded.MP3 if path.suffix.lower() == ".mp3" else chosen
     write_atomically(path, data)
-    return (*losses(song, chosen), *remarks)
+    return tuple(losses(song, chosen, written))

@@ -23,8 +23,8 @@ def write_styled(song: Song, path: Path) -> Written:
             return written
     if ours:
         return styled(song, reading.additions(original))
-    data, remarks = styled(song)
-    return Written(data, ("Not kept: the imported file's styles, templates and signs.", *remarks))
+    fresh, loss = styled(song), "Not kept: the imported file's styles, templates and signs."
+    return fresh._replace(remarks=(loss, *fresh.remarks))
 
 
 _READER = Reader(lambda file: script.SIGN.search(file.text), reading.read, "[Events] section")

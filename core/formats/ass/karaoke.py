@@ -36,7 +36,8 @@ def escaped(text: str) -> str:
 
 def parse(event: Event) -> Parsed:
     syllables: list[tuple[Fragment, list[tuple[str, str]]]] = [(Fragment(""), [])]
-    clock, tags, drawing, backing, tag, latest = event.start_ms, "", False, False, "", ""
+    clock, tags, drawing, tag, latest = event.start_ms, "", False, "", ""
+    backing = False if _PART.search(event.text) else None
     for token in _TOKEN.findall(event.text):
         if len(token) > 1 and token[0] == "{":
             for part in _PART.findall(token):

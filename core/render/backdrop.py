@@ -1,0 +1,127 @@
+"""What lies behind the lyrics, as FFmpeg inputs and a filter graph."""
+
+import shutil
+from fractions import Fraction
+from pathlib import Path
+from typing import NamedTuple
+
+import av
+
+from singline.core.base.errors import SinglineError
+from singline.core.layout.pictures import picture_path
+from singline.core.layout.pieces import Layout, Size
+from singline.core.render.ffmpeg import url
+from singline.core.song.style import Style
+
+STILL_RATE, _HIGHEST_RATE = Fraction(30), Fraction(60)
+TO_VIDEO = (
+    "scale=out_color_matrix=bt709:out_range=tv,format={},"
+    "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709"
+)
+
+
+class Footage(NamedTuple):
+    path: Path
+    demuxer: str
+    stream: int
+    rate: Fraction
+    from_ms: int = 0
+    looped: bool = False
+
+    @property
+    def arguments(self) -> list[str]:
+        # The demuxer that read it without opening anything else is the only one allowed.
+        guards = ["-protocol_whitelist", "file", "-format_whitelist", self.demuxer]
+        start = ["-ss", f"{self.from_ms / 1000}"] if self.from_ms else []
+        return [*guards, *start, *["-stream_loop", "-1"] * self.looped, "-i", url(self.path)]
+
+
+def footage_in(path: Path) -> Footage | None:
+    """A file's moving picture. Cover art is none."""
+    try:
+        with (
+            path.open("rb") as file,
+            av.open(
+                file, "r", options={"protocol_whitelist": "none"}, metadata_errors="replace"
+            ) as container,
+        ):
+            for stream in container.streams.video:
+                if not stream.disposition & av.stream.Disposition.attached_pic:
+                    rate = min(stream.guessed_rate or STILL_RATE, _HIGHEST_RATE)
+                    rate = rate if rate >= 20 else STILL_RATE  # the fill needs frames of its own
+                    return Footage(path, container.format.name, stream.index, rate)
+    except av.FFmpegError as error:
+        raise SinglineError(f"{path} is not a video, or it is damaged.") from error
+    except OSError as error:
+        raise SinglineError(f"Cannot read {path}: {error.strerror}.") from error
+    return None
+
+
+class Graph:
+    """Inputs, and a chain of filters that ends in the picture so far."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self.arguments: list[str] = []
+        self.chain = ""
+        self._inputs = 0
+
+    def add_input(self, arguments: list[str]) -> int:
+        self.arguments += arguments
+        self._inputs += 1
+        return self._inputs - 1
+
+    def overlay(self, picture: str, scaling: str, place: str) -> None:
+        if path := picture_path(picture):
+            shutil.copyfile(path, self._folder / path.name)
+            number = self.add_input(["-i", path.name])
+            self.chain += (
+                f"[under{number}];[{number}:v]{scaling}[over{number}];"
+                f"[under{number}][over{number}]overlay={place}:format=auto"
+            )
+
+    def add_logo(self, style: Style, layout: Layout) -> None:
+        if box := layout.logo:
+            scaling = f"scale={box.width}:{box.height}:force_original_aspect_ratio=decrease"
+            self.overlay(
+                style.logo, scaling, f"{box.left + box.width}-w:{box.top}+({box.height}-h)/2"
+            )
+
+
+def still(folder: Path, style: Style, layout: Layout, pixels: str, clear: bool = False) -> Graph:
+    """One frame, made once and repeated, in the pixel format `pixels`."""
+    graph = Graph(folder)
+    width, height = layout.size
+    colour = "black@0" if clear else style.background_colour[:7]
+    graph.chain = f"color={colour}:{width}x{height}:{STILL_RATE},format=rgba,trim=end_frame=1"
+    if not clear:
+        covering = f"scale={width}:{height}:force_original_aspect_ratio=increase"
+        graph.overlay(style.background_picture, covering, "(W-w)/2:(H-h)/2")
+    graph.add_logo(style, layout)
+    convert = "format=rgba" if clear else TO_VIDEO.format(pixels)
+    graph.chain += f",{convert},loop=-1:1,setpts=N/{STILL_RATE}/TB"
+    return graph
+
+
+def moving(folder: Path, style: Style, layout: Layout, footage: Footage) -> Graph:
+    graph = Graph(folder)
+    number = graph.add_input(footage.arguments)
+    graph.chain = (
+        f"[{number}:{footage.stream}]fps={footage.rate}:start_time=0,{_framing(layout.size)},"
+        f"{TO_VIDEO.format('yuv420p')},tpad=stop=-1:stop_mode=clone"
+    )
+    graph.add_logo(style, layout)
+    graph.chain += ",format=yuv420p"
+    return graph
+
+
+def _framing(size: Size) -> str:
+    """Whole, with bars, if its shape is near the screen's. Otherwise cropped to fill it."""
+    width, height = size
+    shape = f"dar*{height}/{width}"
+    by_width = f"if(between({shape},2/3,3/2),gt({shape},1),lt({shape},1))"
+    return (
+        f"scale='2*round(if({by_width},{width},{height}*dar)/2)'"
+        f":'2*round(if({by_width},{width}/dar,{height})/2)',setsar=1,"
+        f"crop='min(iw,{width})':'min(ih,{height})',pad={width}:{height}:-1:-1"
+    )

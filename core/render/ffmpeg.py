@@ -1,0 +1,45 @@
+"""The bundled FFmpeg, run in a scratch folder so that its filters see only plain names."""
+
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+
+import imageio_ffmpeg
+
+from singline.core.base.errors import OutputError
+from singline.core.base.progress import Progress
+
+
+def url(path: Path) -> str:
+    """A name that FFmpeg can take neither for an option nor for a protocol."""
+    return f"file:{path.absolute()}"
+
+
+def run(
+    arguments: Sequence[str], folder: Path, progress: Progress, label: str, duration_ms: int
+) -> None:
+    quiet = ["-nostdin", "-y", "-v", "error", "-progress", "pipe:1", "-stats_period", "0.2"]
+    log = folder / "ffmpeg.log"
+    progress.step(label, 0, duration_ms)
+    with (
+        log.open("wb") as errors,
+        subprocess.Popen(
+            [imageio_ffmpeg.get_ffmpeg_exe(), *quiet, *arguments],
+            cwd=folder,
+            stdout=subprocess.PIPE,
+            stderr=errors,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        ) as process,
+    ):
+        try:
+            with progress.interrupting(process.kill):
+                for row in process.stdout or ():
+                    name, _, value = row.strip().partition(b"=")
+                    if name == b"out_time_us" and value.isdigit():
+                        progress.step(label, min(int(value) // 1000, duration_ms), duration_ms)
+                process.wait()
+        finally:
+            process.kill()
+    if process.returncode:
+        rows = log.read_text("utf-8", "replace").splitlines() or ["it was stopped"]
+        raise OutputError(f"FFmpeg failed: {rows[0].rpartition('] ')[2].strip(' .')}.")

@@ -1,0 +1,173 @@
+"""Finished karaoke: a video, a transparent overlay, soft subtitles or MP3+G."""
+
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from singline.core.audio.decode import open_track
+from singline.core.base.errors import OutputError, SinglineError
+from singline.core.base.files import replacing
+from singline.core.base.progress import Progress
+from singline.core.layout.pages import STEP_MS
+from singline.core.layout.pictures import picture_path
+from singline.core.layout.pieces import Layout, Size
+from singline.core.layout.screen import lay_out, screen_size
+from singline.core.layout.timing import rounded, timed_lines
+from singline.core.render import cdg, ffmpeg, sound
+from singline.core.render import video as videos
+from singline.core.render.backdrop import Footage, footage_in
+from singline.core.song.document import Recording, Song
+from singline.core.tasks.export import check_places
+from singline.core.tasks.load import audio_of
+
+KINDS = {
+    ".mp4": "Video",
+    ".mov": "Transparent video (ProRes 4444)",
+    ".webm": "Transparent video (VP9)",
+    ".mkv": "Video with soft subtitles",
+    ".cdg": "MP3+G",
+}
+RESOLUTIONS = range(144, 2161)
+_SILENT_TAIL_MS = 1000
+
+
+class _Plan(NamedTuple):
+    song: Song
+    outputs: list[Path]
+    layout: Layout  # in the output's clock
+    part: sound.Part | None
+    footage: Footage | None
+    sung: tuple[int, int]
+    remarks: list[str]
+
+
+def outputs_of(path: Path) -> list[Path]:
+    """MP3+G is two files."""
+    return [path, path.with_suffix(".mp3")] if path.suffix.lower() == ".cdg" else [path]
+
+
+def check_render(
+    song: Song,
+    path: Path,
+    *,
+    backing: Path | None = None,
+    video: Path | None = None,
+    resolution: int = 1080,
+    allow_missing_glyphs: bool = False,
+    force: bool = False,
+) -> None:
+    """Refuse now whatever can be refused without the slow work."""
+    _plan(song, path, backing, video, resolution, allow_missing_glyphs, force)
+
+
+def render(
+    song: Song,
+    path: Path,
+    progress: Progress,
+    *,
+    backing: Path | None = None,
+    video: Path | None = None,
+    resolution: int = 1080,
+    allow_missing_glyphs: bool = False,
+    force: bool = False,
+) -> tuple[str, ...]:
+    """Make the kind of file that the suffix names, and return remarks for the user.
+
+    `backing` replaces the sound, `video` is looped behind the lyrics, and `resolution` is the
+    picture's shorter side. Only the recording's timed part is rendered.
+    """
+    plan = _plan(song, path, backing, video, resolution, allow_missing_glyphs, force)
+    part, remarks, suffix = plan.part, plan.remarks, path.suffix.lower()
+    if part and backing:
+        part = sound.matching(part, backing, plan.sung, progress)
+        way = "later" if part.from_ms >= 0 else "earlier"
+        remarks.append(f"The music is {abs(part.from_ms) / 1000:.3f} s {way} in the backing track.")
+
+    with ExitStack() as stack:
+        drafts = [stack.enter_context(replacing(output)) for output in plan.outputs]
+        folder = Path(stack.enter_context(TemporaryDirectory(prefix="singline-")))
+        raw = sound.write_raw(part, folder, progress) if part else None
+        duration_ms = raw.duration_ms if raw else plan.sung[1] + _SILENT_TAIL_MS
+        if duration_ms < plan.sung[1] - _SILENT_TAIL_MS:
+            remarks.append("The lyrics go on after the sound has ended.")
+        film = videos.Film(plan.song, plan.layout, raw, plan.footage, duration_ms, folder)
+        if suffix == ".cdg":
+            assert raw
+            drafts[0].write_bytes(cdg.graphics(plan.layout, plan.song.style, duration_ms, progress))
+            arguments = videos.mp3(song, raw)
+        elif suffix in videos.TRANSPARENT_SUFFIXES:
+            arguments = videos.transparent(film, suffix)
+        else:
+            arguments = videos.soft_subtitled(film) if suffix == ".mkv" else videos.burnt_in(film)
+        ffmpeg.run([*arguments, ffmpeg.url(drafts[-1])], folder, progress, "Rendering", duration_ms)
+        # Minutes have passed, in which a file may have appeared.
+        check_places(plan.outputs, force=force, protected=())
+    return tuple(remarks)
+
+
+def _plan(
+    song: Song,
+    path: Path,
+    backing: Path | None,
+    video: Path | None,
+    resolution: int,
+    allow_missing_glyphs: bool,
+    force: bool,
+) -> _Plan:
+    suffix, recording = path.suffix.lower(), song.recording or Recording("")
+    if suffix not in KINDS:
+        raise OutputError(f"Cannot tell what {path} should be; end it in one of {' '.join(KINDS)}.")
+    if resolution not in RESOLUTIONS:
+        raise OutputError(f"The resolution must be from {RESOLUTIONS[0]} to {RESOLUTIONS[-1]}.")
+    inputs = [Path(name) for name in (recording.path, backing, video) if name]
+    check_places(outputs_of(path), force=force, protected=inputs)
+
+    from_ms = rounded(recording.from_ms, STEP_MS)
+    lines = [
+        timed
+        for timed in timed_lines(song)
+        if timed.end_ms > from_ms and timed.start_ms < (recording.to_ms or timed.end_ms)
+    ]
+    if not lines:
+        raise OutputError(f"Cannot write {path}: the song has no times yet, so align it first.")
+    ends = [timed.end_ms if timed.ended else timed.start_ms for timed in lines]
+    sung = max(lines[0].start_ms - from_ms, 0), max(ends) - from_ms
+    remarks = []
+    if left_out := len(song.lines) - len(lines):
+        remarks.append(f"Left out {left_out} line(s) with no time in the recording.")
+
+    see_through = suffix in videos.TRANSPARENT_SUFFIXES
+    part = None
+    if song.recording or backing or not see_through:
+        part = sound.Part(audio_of(song), recording.track, from_ms, recording.to_ms)
+    if backing:
+        with open_track(backing):
+            pass
+
+    if suffix == ".cdg":
+        song, size = replace(song, style=cdg.fitted(song.style)), cdg.SIZE
+    else:
+        size = Size(*[round(side * resolution / 2160) * 2 for side in screen_size(song.style)])
+    layout = lay_out(song, size).shifted(-from_ms)
+    if layout.missing and not allow_missing_glyphs:
+        cause = layout.warnings(song.style.font)[-1].removesuffix(".")
+        raise SinglineError(f"{cause}; install one that can, or use --allow-missing-glyphs.")
+    remarks += layout.warnings(song.style.font)
+    for what, name in (("background", song.style.background_picture), ("logo", song.style.logo)):
+        if name and not picture_path(name):
+            remarks.append(f"The {what} was chosen on another computer, so it is left out.")
+
+    footage = None
+    if video and (see_through or suffix == ".cdg"):
+        raise OutputError(f"A {suffix} file cannot have a video behind it.")
+    if video:
+        if not (footage := footage_in(video)):
+            raise SinglineError(f"{video} has no moving picture.")
+        footage = footage._replace(looped=True)
+    elif part and suffix in (".mp4", ".mkv") and song.style.source_video:
+        own = None if song.style.background_picture else footage_in(part.path)
+        footage = own and own._replace(from_ms=from_ms)
+    return _Plan(song, outputs_of(path), layout, part, footage, sung, remarks)

@@ -1,0 +1,120 @@
+"""Any song, written and read in any format, keeps what that format declares."""
+
+from itertools import pairwise
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+
+from singline.core.formats import registry
+from singline.core.formats.format import Feature, Input
+from singline.core.layout.timing import first_time, timed_lines
+from singline.core.song.document import Source
+from support.any_song import ragged_songs, timed_songs
+
+READABLE = [format for format in registry.FORMATS.values() if format.reader]
+every_format = pytest.mark.parametrize("format", READABLE, ids=lambda format: format.name)
+
+
+def written(song, format):
+    path = Path("song" + format.suffixes[0])
+    return Input(path, format.write(song, path).data, "utf-8")
+
+
+def placed(song, edge, whole_words=False):
+    """Each stated time, by how many letters come before its place."""
+    found, letters = {}, 0
+    for word in song.words:
+        for at, part in enumerate(word.syllables):
+            stamp = getattr(part, edge)
+            outer = at == (0 if edge == "start" else len(word.syllables) - 1)
+            if stamp and (outer or not whole_words):
+                found[letters + (len(part.text) if edge == "end" else 0)] = stamp.ms
+            letters += len(part.text)
+    return found
+
+
+@every_format
+@settings(max_examples=30)
+@given(song=timed_songs())
+def test_what_a_format_declares_comes_back(format, song):
+    back, problems = registry.read(written(song, format))
+    keeps, close = format.keeps, lambda ms: pytest.approx(ms, abs=format.step_ms / 2)
+    assert not problems
+    assert " ".join(line.text for line in back.lines) == " ".join(line.text for line in song.lines)
+
+    if format.name != "labels":
+        for old, new in zip(song.lines, back.lines, strict=True):
+            assert (new.text, new.start_ms) == (old.text, close(old.start_ms))
+            if Feature.LINE_ENDS in keeps:
+                assert new.end_ms == close(old.end_ms)
+            if Feature.VOICES in keeps:
+                assert new.voice == old.voice
+            if Feature.TRANSLATIONS in keeps:
+                assert (new.translation, new.romanisation) == (old.translation, old.romanisation)
+
+    for edge, feature in (("start", Feature.WORDS), ("end", Feature.WORD_ENDS)):
+        if feature in keeps:
+            wanted = placed(song, edge, whole_words=Feature.SYLLABLES not in keeps)
+            found = {0: back.lines[0].start_ms} | placed(back, edge)
+            for line_start, line in zip(_line_starts(back), back.lines, strict=True):
+                if edge == "start":
+                    found.setdefault(line_start, line.start_ms)  # one syllable is a whole line
+            assert {place: found.get(place) for place in wanted} == close(wanted)
+
+    if Feature.NOTES in keeps:
+        pitches = [
+            [note.pitch for word in each.words for part in word.syllables for note in part.notes]
+            for each in (song, back)
+        ]
+        assert [pitch for pitch in pitches[1] if pitch != 60] == [p for p in pitches[0] if p != 60]
+
+
+def _line_starts(song):
+    letters = 0
+    for line in song.lines:
+        yield letters
+        letters += sum(len(word.text) for word in line.words)
+
+
+@every_format
+@settings(max_examples=30)
+@given(song=ragged_songs())
+def test_no_song_is_too_ragged_to_write(format, song):
+    back, problems = registry.read(written(song, format))
+    assert not problems
+
+    def letters(lines):
+        return sorted("".join("".join(line.text for line in lines).split()))
+
+    kept = [
+        line
+        for line in song.lines
+        if Feature.UNTIMED in format.keeps or first_time(line) is not None
+    ]
+    if format.name == "ultrastar":  # lines that are neither singer's are written for both
+        assert set(letters(back.lines)) == set(letters(kept))
+    else:
+        assert letters(back.lines) == letters(kept)
+
+    if format.name not in ("singline", "csv"):  # which hold times just as they are
+        for timed in timed_lines(back):
+            lead = [beat for beat in timed.beats if beat.stated and not beat.backing]
+            assert all(beat.end_ms > beat.start_ms for beat in lead)
+            assert all(one.start_ms < other.start_ms for one, other in pairwise(lead))
+
+
+@pytest.mark.parametrize(
+    "format", [f for f in READABLE if f.name != "singline"], ids=lambda format: format.name
+)
+@settings(max_examples=10)
+@given(song=timed_songs())
+def test_imports_are_marked_and_a_second_trip_changes_nothing(format, song):
+    once = registry.read(written(song, format)).song
+    twice = registry.read(written(once, format)).song
+    assert [(t.line.text, t.start_ms, t.end_ms, t.beats) for t in timed_lines(twice)] == [
+        (t.line.text, t.start_ms, t.end_ms, t.beats) for t in timed_lines(once)
+    ]
+    assert all(line.overruled for line in once.lines)
+    stamps = [stamp for word in once.words for stamp in (word.start, word.end) if stamp]
+    assert all(stamp.source is Source.IMPORT for stamp in stamps)
