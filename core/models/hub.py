@@ -10,6 +10,7 @@ from filelock import FileLock, Timeout
 from huggingface_hub import HfApi, constants, hf_hub_download, try_to_load_from_cache
 from huggingface_hub.errors import HfHubHTTPError, LocalEntryNotFoundError, OfflineModeIsEnabled
 from huggingface_hub.file_download import repo_folder_name
+from huggingface_hub.utils import httpx
 from tqdm import tqdm
 
 from singline.core.base.errors import ModelError
@@ -29,11 +30,9 @@ def cached_checkpoint(repository: str) -> Path | None:
 
 
 def download(name: str, repository: str, progress: Progress) -> Path:
-    import httpx2
-
     try:
         return _download(name, repository, progress)
-    except (httpx2.HTTPError, LocalEntryNotFoundError, OfflineModeIsEnabled) as error:
+    except (httpx.HTTPError, LocalEntryNotFoundError, OfflineModeIsEnabled) as error:
         answer = error if isinstance(error, HfHubHTTPError) else error.__cause__
         if isinstance(answer, HfHubHTTPError) and (status := answer.response.status_code) < 429:
             reason = f"huggingface.co refuses it or has no such model (HTTP {status})"
