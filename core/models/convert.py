@@ -15,9 +15,9 @@ def convert(name: str, source: Path, folder: Path, device: Device, progress: Pro
     checkpoint = Checkpoint(source)
     family = _family_of(name, checkpoint)
     if family == "parakeet":
-        parakeet_graph.write_tables(source, folder)
+        parakeet_graph.write_tables(checkpoint, folder)
         if not device.uses_torch:
-            parakeet_graph.write_encoder(source, folder / ENCODER, progress)
+            parakeet_graph.write_encoder(checkpoint, folder / ENCODER, progress)
     else:
         _convert_ctc(checkpoint, folder, device, progress)
     write_manifest(folder, name, family, source)
@@ -35,7 +35,7 @@ def _family_of(name: str, checkpoint: Checkpoint) -> Family:
 
 
 def _convert_ctc(checkpoint: Checkpoint, folder: Path, device: Device, progress: Progress) -> None:
-    from singline.core.models import ctc_tables, torch_export, w2v_bert_graph
+    from singline.core.models import ctc_tables, w2v_bert_graph
 
     settings = ctc_tables.write_tables(checkpoint, folder)
     if device.uses_torch:
@@ -43,4 +43,6 @@ def _convert_ctc(checkpoint: Checkpoint, folder: Path, device: Device, progress:
     if w2v_bert_graph.can_write(checkpoint.config):
         w2v_bert_graph.write_encoder(checkpoint, folder / ENCODER, progress)
     else:
+        from singline.core.models import torch_export
+
         torch_export.write_encoder(checkpoint.folder, folder / ENCODER, settings, progress)

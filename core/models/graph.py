@@ -85,6 +85,13 @@ class Graph:
     def layer_norm(self, x: str, weight: Array, bias: Array, epsilon: float = 1e-5) -> str:
         return self.op("LayerNormalization", x, weight, bias, axis=-1, epsilon=epsilon)
 
+    def depthwise(self, x: str, kernel: Array, bias: Array, before: int, after: int) -> str:
+        """Convolves each channel of (1, n, channels) in time, padded by so many frames."""
+        # As a picture one row high, because only two-dimensional convolutions have a fast kernel.
+        x = self.op("Transpose", self.op("Unsqueeze", x, [1]), perm=[0, 3, 1, 2])
+        x = self.op("Conv", x, kernel[:, None], bias, group=len(kernel), pads=[0, before, 0, after])
+        return self.op("Squeeze", self.op("Transpose", x, perm=[0, 2, 3, 1]), [1])
+
     def silu(self, x: str) -> str:
         return self.op("QuickGelu", x, alpha=1.0)
 

@@ -1,54 +1,44 @@
 """Converts a Parakeet transducer checkpoint into the files that `Parakeet` and the CPU run."""
 
-import json
 import shutil
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from safetensors import safe_open
 from safetensors.numpy import save_file
 
 from singline.core.base.progress import Progress
+from singline.core.models.checkpoint import Checkpoint, Weights
 from singline.core.models.graph import Graph
-from singline.core.models.hearing import RATE, Array
+from singline.core.models.hearing import RATE
 from singline.core.models.parakeet import HOP, INNER_LAYERS
 from singline.core.models.windows import WINDOW_S
-
-Weights = Callable[[str], Array]
 
 _MAX_FRAMES = WINDOW_S * RATE // HOP
 
 
-def write_tables(checkpoint: Path, folder: Path) -> None:
+def write_tables(checkpoint: Checkpoint, folder: Path) -> None:
     """The tokenizer, the prediction network and the joint network, which every device needs."""
-    shutil.copyfile(checkpoint / "tokenizer.json", folder / "tokenizer.json")
-    with safe_open(checkpoint / "model.safetensors", "np") as file:
-        names = [name for name in file.offset_keys() if name.startswith(("decoder.", "joint."))]
-        save_file({name: file.get_tensor(name) for name in names}, folder / "tables.safetensors")
+    shutil.copyfile(checkpoint.folder / "tokenizer.json", folder / "tokenizer.json")
+    names = [name for name in checkpoint.files if name.startswith(("decoder.", "joint."))]
+    save_file({name: checkpoint.tensor(name) for name in names}, folder / "tables.safetensors")
 
 
-def write_encoder(checkpoint: Path, path: Path, progress: Progress) -> None:
+def write_encoder(checkpoint: Checkpoint, path: Path, progress: Progress) -> None:
     """`features` (1, n, bands) to `frames` and `inner`, each (1, n / 8, width)."""
-    config = json.loads((checkpoint / "config.json").read_bytes())["encoder_config"]
+    config = checkpoint.config["encoder_config"]
     layers = config["num_hidden_layers"]
-    with safe_open(checkpoint / "model.safetensors", "np") as file:
-
-        def under(prefix: str) -> Weights:
-            return lambda name: file.get_tensor(f"{prefix}.{name}")
-
-        graph = Graph(path)
-        features = graph.input("features", 1, "steps", config["num_mel_bins"])
-        x = _subsample(graph, features, under("encoder.subsampling"))
-        attention = _Attention(graph, x, config["hidden_size"], config["num_attention_heads"])
-        inner = []
-        for layer in range(layers):
-            progress.step("Converting the model", layer, layers)
-            x = _block(graph, x, under(f"encoder.layers.{layer}"), attention)
-            if layer + 1 in INNER_LAYERS:
-                inner.append(x)
-        projector = under("encoder_projector")
-        frames = graph.op("Add", graph.op("MatMul", x, projector("weight").T), projector("bias"))
+    graph = Graph(path)
+    features = graph.input("features", 1, "steps", config["num_mel_bins"])
+    x = _subsample(graph, features, checkpoint.under("encoder.subsampling"))
+    attention = _Attention(graph, x, config["hidden_size"], config["num_attention_heads"])
+    inner = []
+    for layer in range(layers):
+        progress.step("Converting the model", layer, layers)
+        x = _block(graph, x, checkpoint.under(f"encoder.layers.{layer}"), attention)
+        if layer + 1 in INNER_LAYERS:
+            inner.append(x)
+    projector = checkpoint.under("encoder_projector")
+    frames = graph.op("Add", graph.op("MatMul", x, projector("weight").T), projector("bias"))
     graph.output("frames", frames)
     graph.output("inner", graph.op("Concat", *inner, axis=-1))
     graph.save()
@@ -131,8 +121,5 @@ def _convolution(graph: Graph, x: str, weights: Weights) -> str:
     kernel = weights("conv.depthwise_conv.weight") * gain[:, None, None]
     reach = kernel.shape[-1] // 2
     x = graph.glu(graph.linear(x, weights("conv.pointwise_conv1.weight")))
-    # As a picture one row high, because only two-dimensional convolutions have a fast kernel.
-    x = graph.op("Transpose", graph.op("Unsqueeze", x, [1]), perm=[0, 3, 1, 2])
-    x = graph.op("Conv", x, kernel[:, None], bias, group=len(kernel), pads=[0, reach, 0, reach])
-    x = graph.op("Squeeze", graph.op("Transpose", x, perm=[0, 2, 3, 1]), [1])
+    x = graph.depthwise(x, kernel, bias, reach, reach)
     return graph.linear(graph.silu(x), weights("conv.pointwise_conv2.weight"))

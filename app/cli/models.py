@@ -1,0 +1,70 @@
+"""`singline models`"""
+
+import click
+
+from singline.app.cli.terminal import progress_display, say
+from singline.core.models import library
+from singline.core.models.catalog import MODELS, default_model, set_default_model
+from singline.core.models.devices import DEVICE_NAMES
+
+
+@click.group("models", invoke_without_command=True)
+@click.pass_context
+def command(context: click.Context) -> None:
+    """List, fetch and remove models.
+
+    A NAME is fast, lyrics, the Hugging Face id of a CTC model, or a folder that holds one.
+    """
+    if context.invoked_subcommand is None:
+        context.invoke(list_models)
+
+
+@command.command("list")
+def list_models() -> None:
+    """Show the models, and which of them are on this computer."""
+    for holding in library.holdings():
+        click.echo(f"{holding.name}: {_state(holding)}")
+        if named := MODELS.get(holding.name):
+            click.echo(f"    {named.trade_off}")
+            click.echo(f"    Languages: {named.languages}")
+            click.echo(f"    Source:    {named.repository} ({_size(named.download_bytes)})")
+            click.echo(f"    Licence:   {named.licence}")
+    click.echo(f"\nThe default is {default_model()}.")
+
+
+@command.command()
+@click.argument("name")
+@click.option("--device", type=click.Choice(DEVICE_NAMES), default="auto", show_default=True)
+def fetch(name: str, device: str) -> None:
+    """Download and convert a model now, to use it offline later."""
+    with progress_display() as progress:
+        library.fetch(name, progress, device)
+    say(f"The {name} model is ready.")
+
+
+@command.command()
+@click.argument("name")
+def remove(name: str) -> None:
+    """Delete the files that Singline downloaded or made for a model."""
+    say(f"Removed the {name} model, which freed {_size(library.remove(name))}.")
+
+
+@command.command()
+@click.argument("name", required=False)
+def default(name: str | None) -> None:
+    """Show or set the model to try first. `auto` leaves the choice to each song."""
+    if name is not None:
+        set_default_model(name)
+    click.echo(default_model())
+
+
+def _state(holding: library.Holding) -> str:
+    if holding.ready:
+        return f"ready, {_size(holding.size_bytes)} on disk"
+    if holding.downloaded:
+        return "downloaded, and converted when first used"
+    return "not downloaded" if holding.name in MODELS else "converted again when next used"
+
+
+def _size(size_bytes: int) -> str:
+    return f"{size_bytes / 1e9:.1f} GB" if size_bytes >= 1e9 else f"{size_bytes / 1e6:.0f} MB"
