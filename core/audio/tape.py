@@ -19,6 +19,7 @@ class Tape:
     def __init__(self, rate: int, expected_ms: int = 0) -> None:
         self.rate = rate
         self.peaks = Peaks()
+        self.complete = False
         self._stereo = Growing(2, ms_to_samples(expected_ms, rate) + rate)
 
     def __len__(self) -> int:
@@ -69,8 +70,20 @@ def read_tape(
         on_start(tape)
         for block in source.blocks(progress):
             tape.append(block)
+    tape.complete = True
     return tape
 
 
 def _mixed(stereo: NDArray[np.int16]) -> NDArray[np.float32]:
     return (stereo[:, 0].astype(np.float32) + stereo[:, 1]) * np.float32(0.5)
+
+
+def track_names(path: Path) -> list[str]:
+    """Each audio track's number, and whatever the file says of it."""
+    from singline.core.audio.decode import open_media
+
+    with open_media(path) as container:
+        return [
+            " · ".join(filter(None, [str(number), stream.metadata.get("title"), stream.language]))
+            for number, stream in enumerate(container.streams.audio, 1)
+        ]

@@ -1,6 +1,7 @@
 """Undo and redo, as snapshots that share their unchanged lines."""
 
-from typing import NamedTuple, Self
+from collections.abc import Callable
+from typing import NamedTuple
 
 from singline.core.song.document import Song
 from singline.core.song.parts import Part
@@ -17,6 +18,7 @@ class Snapshot(NamedTuple):
     song: Song
     label: str = ""  # of the edit that led here
     selection: Selection | None = None  # when that edit was made
+    run: object = None  # edits in a row with the same run, such as one drag's, are one step
 
 
 class History(NamedTuple):
@@ -24,25 +26,27 @@ class History(NamedTuple):
     past: tuple[Snapshot, ...] = ()
     future: tuple[Snapshot, ...] = ()
 
-    def commit(self, step: Snapshot) -> Self:
+    def commit(self, step: Snapshot) -> "History":
         if step.song == self.now.song:
             return self
-        return self._replace(now=step, past=(*self.past[1 - MAX_STEPS :], self.now), future=())
+        if step.run is not None and step.run is self.now.run and self.past:
+            return self.undo()._replace(future=()).commit(step)
+        return History(step, (*self.past[1 - MAX_STEPS :], self.now))
 
-    def amend(self, song: Song) -> Self:
-        """Make a change part of the last step."""
-        return self._replace(now=self.now._replace(song=song))
+    def revise(self, run: object, change: Callable[[Song], Song]) -> "History":
+        """Apply what an edit led to, later, to its own step and to all that came after."""
+        steps = [*self.past, self.now, *self.future]
+        first = next((at for at, step in enumerate(steps) if step.run is run), len(steps))
+        steps[first:] = [step._replace(song=change(step.song)) for step in steps[first:]]
+        at = len(self.past)
+        return History(steps[at], tuple(steps[:at]), tuple(steps[at + 1 :]))
 
-    def undo(self) -> Self:
+    def undo(self) -> "History":
         if not self.past:
             return self
-        return self._replace(
-            now=self.past[-1], past=self.past[:-1], future=(self.now, *self.future)
-        )
+        return History(self.past[-1], self.past[:-1], (self.now, *self.future))
 
-    def redo(self) -> Self:
+    def redo(self) -> "History":
         if not self.future:
             return self
-        return self._replace(
-            now=self.future[0], past=(*self.past, self.now), future=self.future[1:]
-        )
+        return History(self.future[0], (*self.past, self.now), self.future[1:])

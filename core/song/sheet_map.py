@@ -25,6 +25,13 @@ class SheetMap:
             self.rows[-1].append(row)
             self._row_of[row.id] = len(self.rows) - 1
 
+    def types_as(self, other: "SheetMap") -> bool:
+        """Whether both have the same text. Quick where they share most rows."""
+        return len(self.rows) == len(other.rows) and all(
+            ours == theirs or [row.typed for row in ours] == [row.typed for row in theirs]
+            for ours, theirs in zip(self.rows, other.rows, strict=True)
+        )
+
     def words(self, row: int) -> list[tuple[Part, TextRange]]:
         found, column = [], 0
         for line in self.rows[row] if row < len(self.rows) else []:

@@ -22,6 +22,23 @@ def test_undo_and_redo_walk_the_steps_and_an_edit_drops_the_future():
     assert history.undo().commit(Snapshot(latest)).redo().now.song == latest
 
 
+def test_a_run_of_edits_is_one_step_and_none_if_it_ends_where_it_began():
+    drag, history = object(), History(Snapshot(SONG))
+    for ms in (10, 20):
+        history = history.commit(Snapshot(retime.shift_song(SONG, ms), run=drag))
+    assert len(history.past) == 1
+    assert history.commit(Snapshot(SONG, run=drag)) == History(Snapshot(SONG))
+
+
+def test_a_late_result_joins_the_step_that_caused_it():
+    drag, history = object(), History(Snapshot(SONG))
+    history = history.commit(Snapshot(replace(SONG, title="1"), run=drag))
+    history = history.commit(Snapshot(replace(SONG, title="2"))).undo()
+    history = history.revise(drag, lambda song: replace(song, artist="late"))
+    artists = [each.now.song.artist for each in (history.undo(), history, history.redo())]
+    assert artists == ["", "late", "late"]
+
+
 def test_a_result_lands_whole_on_an_unedited_song():
     result = replace(split_line(retime.shift_song(SONG, 40), part_of(SONG, "c")), model="fast")
     assert merge(SONG, result, replace(SONG, title="Mine")) == replace(result, title="Mine")

@@ -1,0 +1,252 @@
+"""Opening and saving. Nothing takes the open song's place until its unsaved work is settled."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QFileDialog
+
+from singline.app.editor.control.audio import Audio
+from singline.app.editor.control.editing import counted
+from singline.app.editor.disk import MEDIA_SUFFIXES, ask_file, modified
+from singline.app.editor.jobs import Job, Jobs
+from singline.app.editor.messages import Messages
+from singline.app.editor.preferences import Preferences
+from singline.app.editor.recovery import Orphan, Recovery
+from singline.app.editor.session import Session
+from singline.core.base.errors import SinglineError
+from singline.core.base.progress import Progress
+from singline.core.song.document import Song
+from singline.core.song.project import SUFFIX, open_project, save_project
+from singline.core.text.retype import retype
+
+if TYPE_CHECKING:
+    from singline.core.tasks.load import Loaded
+
+_PROBLEMS = "problems"
+
+
+class Files:
+    def __init__(
+        self,
+        session: Session,
+        audio: Audio,
+        recovery: Recovery,
+        jobs: Jobs,
+        messages: Messages,
+        preferences: Preferences,
+    ) -> None:
+        self._session, self._audio, self._recovery = session, audio, recovery
+        self._jobs, self._messages, self._preferences = jobs, messages, preferences
+        self._opening: list[Job] = []
+        self._written: int | None = None  # the project's time on disk when we last knew it
+
+    def new(self) -> None:
+        if self.may_close():
+            self.show(Song())
+
+    def choose(self) -> None:
+        place = self._session.place or next(map(Path, self._preferences.recent), None)
+        folder = str(place.parent) if place else ""
+        names, _ = QFileDialog.getOpenFileNames(self._messages, "Open a Song or Lyrics", folder)
+        self.open([Path(name) for name in names])
+
+    def choose_lyrics(self) -> None:
+        if path := ask_file(self._messages, "Import Lyrics", self._session.place, "All files (*)"):
+            self._import_lyrics(path)
+
+    def open(self, paths: Sequence[Path]) -> None:
+        """A project, or audio, or lyrics, or one of each. What the open song lacks joins it."""
+        media = [path for path in paths if _is_media(path)]
+        others = [path for path in paths if path not in media]
+        if len(media) > 1 or len(others) > 1:
+            raise SinglineError("Open one song at a time: its audio, its lyrics, or both.")
+        audio, lyrics = next(iter(media), None), next(iter(others), None)
+        song = self._session.song
+        if lyrics and lyrics.suffix.lower() == SUFFIX:
+            self._open_project(lyrics, audio)
+        elif audio and not lyrics and song.lines and not song.recording:
+            self._audio.use(audio)
+        elif lyrics and not audio and song.recording and not song.lines:
+            self._import_lyrics(lyrics)
+        elif paths:
+            self._open_song(audio, lyrics)
+
+    def open_pair(self, file: Path, lyrics: Path) -> None:
+        """As the command line names them: a project takes the lyrics as an edit."""
+        if file.suffix.lower() == SUFFIX:
+            self._open_project(file, None)
+            self._import_lyrics(lyrics)
+        elif _is_media(file) or _is_media(lyrics):
+            self.open([file, lyrics])
+        else:
+            self._open_song(file, lyrics)
+
+    def _open_song(self, audio: Path | None, lyrics: Path | None) -> None:
+        if not self.may_close():
+            return
+        settled = self._session.song
+
+        def done(loaded: "Loaded") -> None:
+            self._session.settling.emit()
+            if self._session.song == settled or self.may_close():
+                self.show(loaded.song, sources=[lyrics] if lyrics else [])
+                self._report(loaded, lyrics or audio)
+
+        self._jobs.cancel(*self._opening)
+        self._opening = [self._jobs.start("Opening", partial(_gather, audio, lyrics), done)]
+
+    def show(
+        self,
+        song: Song,
+        project: Path | None = None,
+        sources: Sequence[Path] = (),
+        *,
+        unsaved: bool = False,
+    ) -> None:
+        self._jobs.cancel(*self._opening)
+        self._messages.withdraw(_PROBLEMS)
+        self._written = modified(project)
+        self._session.open(song, project, list(sources), unsaved=unsaved)
+        if place := project or next(iter(sources), self._session.place):
+            self._preferences.note_recent(place)
+
+    def may_close(self) -> bool:
+        self._session.settling.emit()
+        if not self._session.unsaved:
+            return True
+        question = f"Save the changes to “{self._session.name}”?"
+        answer = self._messages.ask(question, "Save", "Discard")
+        return answer == "Discard" or (answer == "Save" and self.save())
+
+    def save(self) -> bool:
+        path = self._session.project
+        if path is None:
+            return self.save_as()
+        if modified(path) in (None, self._written):
+            return self._write(path, backup=False)
+        question = f"{path.name} was changed by another program. Replace it, and keep a backup?"
+        return bool(self._messages.ask(question, "Replace")) and self._write(path, backup=True)
+
+    def save_as(self) -> bool:
+        session = self._session
+        usual = session.place.with_suffix(SUFFIX) if session.place else Path("Untitled" + SUFFIX)
+        name, _ = QFileDialog.getSaveFileName(
+            self._messages,
+            "Save the Project",
+            str(usual),
+            f"Singline project (*{SUFFIX})",
+            options=QFileDialog.Option.DontConfirmOverwrite,  # the suffix is settled first
+        )
+        if not name:
+            return False
+        path = Path(name if name.lower().endswith(SUFFIX) else name + SUFFIX)
+        other = path.exists() and (path != session.project or modified(path) != self._written)
+        if other and not self._messages.ask(f"Replace {path.name}, and keep a backup?", "Replace"):
+            return False
+        return self._write(path, backup=other)
+
+    def offer_recovery(self) -> None:
+        for number, orphan in enumerate(self._recovery.orphans()):
+            topic = f"recovery {number}"
+            choices = {
+                "Recover": partial(self._recover, orphan, topic),
+                "Discard": partial(self._discard, orphan, topic),
+            }
+            text = f"Singline stopped before the changes to “{orphan.name}” were saved."
+            self._messages.banner(topic, text, choices)
+
+    def _recover(self, orphan: Orphan, topic: str) -> None:
+        if self.may_close():
+            self.show(orphan.song(), orphan.project, unsaved=True)
+            if (self._written or 0) > orphan.modified:
+                self._written = None  # it was saved again since, so saving over it must ask
+            self._recovery.adopt(orphan)
+            self._messages.withdraw(topic)
+
+    def _discard(self, orphan: Orphan, topic: str) -> None:
+        orphan.discard()
+        self._messages.withdraw(topic)
+
+    def _open_project(self, path: Path, audio: Path | None) -> None:
+        if self.may_close():
+            self.show(open_project(path), path.absolute())
+            if audio:
+                self._audio.use(audio)
+
+    def _import_lyrics(self, path: Path) -> None:
+        """Into the open song. A plain sheet is an edit of its text, which keeps the timing."""
+
+        def done(loaded: "Loaded") -> None:
+            self._session.edit("Import Lyrics", partial(_with_lyrics_of, loaded.song))
+            self._session.sources.append(path)
+            self._report(loaded, path)
+
+        self._opening = [self._jobs.start("Opening", lambda _: _load(path), done)]
+
+    def _write(self, path: Path, *, backup: bool) -> bool:
+        try:
+            save_project(self._session.song, path, backup=backup)
+        except SinglineError as error:
+            self._messages.tell(str(error))
+            return False
+        self._written = modified(path)
+        self._session.mark_saved(path)
+        self._preferences.note_recent(path)
+        self._messages.say(f"Saved {path.name}.")
+        return True
+
+    def _report(self, loaded: "Loaded", path: Path | None) -> None:
+        if problems := [str(problem) for problem in loaded.problems]:
+            text = f"{path and path.name} had {counted(len(problems), 'problem')}; {problems[0]}"
+            show = partial(self._messages.tell, text, problems)
+            self._messages.banner(_PROBLEMS, text, {"Show All": show} if problems[1:] else {})
+
+
+def _load(path: Path) -> "Loaded":
+    from singline.core.tasks.load import load_song
+
+    return load_song(path)
+
+
+def _gather(audio: Path | None, lyrics: Path | None, progress: Progress) -> "Loaded":
+    """Audio alone brings the lyrics in its tags, and lyrics alone the audio of the same name."""
+    from singline.core.tasks.align import attach_audio
+    from singline.core.tasks.load import Loaded, with_audio
+
+    if audio and not lyrics:
+        with suppress(SinglineError):
+            loaded = _load(audio)
+            return loaded._replace(song=attach_audio(loaded.song, audio))
+        return Loaded(attach_audio(Song(), audio))
+    assert lyrics
+    loaded = _load(lyrics)
+    if audio:
+        return loaded._replace(song=with_audio(loaded.song, lyrics, audio))
+    beside = filter(Path.is_file, map(lyrics.with_suffix, MEDIA_SUFFIXES))
+    with suppress(SinglineError):
+        audio = None if loaded.song.recording else next(beside, None)
+        return loaded._replace(song=with_audio(loaded.song, lyrics, audio))
+    return loaded
+
+
+def _is_media(path: Path) -> bool:
+    from singline.core.audio.tags import is_media
+
+    with suppress(OSError):
+        return path.suffix.lower() in MEDIA_SUFFIXES or is_media(path)
+    return False
+
+
+def _with_lyrics_of(imported: Song, song: Song) -> Song:
+    if song.lines and all(line.start_ms is None for line in imported.lines):
+        return retype(song, imported.sheet)
+    return replace(
+        imported,
+        recording=song.recording or imported.recording,
+        title=imported.title or song.title,
+        artist=imported.artist or song.artist,
+    )

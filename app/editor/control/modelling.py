@@ -1,0 +1,159 @@
+"""Asking the model to time the song, and to mend it after each edit."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from singline.app.editor.jobs import Job, Jobs
+from singline.app.editor.messages import Messages
+from singline.app.editor.model.process import ModelProcess
+from singline.app.editor.model.wire import Evidence
+from singline.app.editor.session import Session
+from singline.core.base.errors import AudioError, LyricsError, SinglineError
+from singline.core.models.catalog import AUTO
+from singline.core.song.document import Recording, Song
+from singline.core.song.merge import merge
+
+
+class Modelling(QObject):
+    evidence_changed = Signal(object)
+    aligned = Signal()
+
+    def __init__(self, session: Session, jobs: Jobs, messages: Messages, model: ModelProcess):
+        super().__init__()
+        self.evidence: Evidence | None = None
+        self.choice = AUTO
+        self._session, self._jobs, self._messages, self._model = session, jobs, messages, model
+        self._recording: Recording | None = None
+        self._own: list[Job] = []
+        self._aligning: Job | None = None
+        session.opened.connect(self._forget)
+        session.changed.connect(self._watch_recording)
+
+    @property
+    def busy(self) -> bool:
+        return self._aligning in self._jobs.running
+
+    def align(self) -> None:
+        """Listen if need be, then time every line."""
+        self._listen(lambda: self._align(None))
+
+    def realign_selection(self) -> None:
+        self.realign(self._session.line_ids)
+
+    def realign_onwards(self) -> None:
+        ids = [line.id for line in self._session.song.lines]
+        self.realign(ids[ids.index(self._session.focus.line_id) :])
+
+    def realign(self, line_ids: Sequence[int]) -> None:
+        if self.evidence:
+            self._align(line_ids)
+        else:
+            self._listen(lambda: self._align(line_ids))
+
+    def resolve(self, song: Song, line_ids: Sequence[int], done: Callable[[Song], object]) -> None:
+        """Re-solve some lines, quickly. With no hearing, or on failure, they stay as they are."""
+        if not self.evidence or not line_ids:
+            done(song)
+            return
+
+        def failed(message: str) -> None:
+            self._messages.say(message)
+            done(song)
+
+        work = partial(self._model.resolve, song, line_ids)
+        self._keep(self._jobs.start("", work, done, failed))
+
+    def mend(self, run: object, line_ids: Sequence[int], *, afresh: bool = False) -> None:
+        """Time these lines as part of the edit that `run` names. `afresh` searches widely."""
+        if not self.evidence or not line_ids:
+            return
+        song = self._session.song
+
+        def done(result: Song) -> None:
+            self._session.follow_up(run, song, result)
+
+        if afresh:
+            work = partial(self._model.align, song, line_ids)
+            self._keep(self._jobs.start("Aligning", work, done, self._messages.say))
+        else:
+            self.resolve(song, line_ids, done)
+
+    def _listen(self, then: Callable[[], object]) -> None:
+        song, choice = self._session.song, self.choice
+        if song.recording is None:
+            raise AudioError("Open the song's audio first: drop it on the window, or use Open.")
+        if not song.lines:
+            raise SinglineError("There are no lyrics to time: paste or type them first.")
+        if self.busy:
+            raise LyricsError("The model is at work already.")
+
+        def heard(evidence: Evidence) -> None:
+            self._show(evidence)
+            then()
+
+        def confirm(download: tuple[str, int] | None) -> None:
+            if download:
+                name, size = download
+                amount = f"{size / 1e9:.1f} GB" if size else "perhaps some gigabytes"
+                question = (
+                    f"Singline needs to download the “{name}” model ({amount}) from Hugging Face, "
+                    "once. Your song and lyrics stay on this computer."
+                )
+                if not self._messages.ask(question, "Download"):
+                    return
+            work = partial(self._model.listen, song, choice)
+            self._aligning = self._keep(self._jobs.start("Listening", work, heard))
+
+        check = partial(self._model.download, song, choice)
+        self._aligning = self._keep(self._jobs.start("Starting the model", check, confirm))
+
+    def _align(self, line_ids: Sequence[int] | None) -> None:
+        self._session.settling.emit()
+        song = self._session.song  # as it is now, for listening may have taken minutes
+
+        def done(result: Song) -> None:
+            self._session.edit("Align", lambda now: merge(song, result, now))
+            self._warm()
+            self.aligned.emit()
+
+        work = partial(self._model.align, song, line_ids)
+        self._aligning = self._keep(self._jobs.start("Aligning", work, done))
+
+    def _forget(self) -> None:
+        self.choice, self._recording = AUTO, None
+        self._drop_hearing()
+
+    def _drop_hearing(self) -> None:
+        self._jobs.cancel(*self._own)
+        self._show(None)
+
+    def _watch_recording(self) -> None:
+        song = self._session.song
+        if song.recording == self._recording:
+            return
+        self._recording = song.recording
+        self._drop_hearing()
+        if song.recording:
+            recall = partial(self._model.recall, song)
+            self._keep(self._jobs.start("", recall, self._recalled, self._messages.say))
+
+    def _recalled(self, evidence: Evidence | None) -> None:
+        if evidence and not self.evidence:
+            self._show(evidence)
+            self._warm()
+
+    def _warm(self) -> None:
+        song = self._session.song
+        if self._session.blocks.timed:
+            warm = partial(self._model.warm, song)
+            self._keep(self._jobs.start("", warm, failed=self._messages.say))
+
+    def _show(self, evidence: Evidence | None) -> None:
+        self.evidence = evidence
+        self.evidence_changed.emit(evidence)
+
+    def _keep(self, job: Job) -> Job:
+        self._own = [*[other for other in self._own if other in self._jobs.running], job]
+        return job

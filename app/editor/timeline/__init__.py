@@ -1,0 +1,1 @@
+"""The timeline: the sound, and the lines, words and syllables laid along it."""

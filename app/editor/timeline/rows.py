@@ -1,0 +1,61 @@
+"""How the timeline's height is shared between its rows."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from singline.core.song.marks import Lane
+from singline.core.song.parts import Level
+
+_RULER = 22
+_HEIGHTS = {Level.LINE: 26, Level.WORD: 36, Level.SYLLABLE: 24}
+_CAPTIONS = {Level.LINE: "Lines", Level.WORD: "Words", Level.SYLLABLE: "Syllables"}
+
+
+class Row(NamedTuple):
+    caption: str
+    top: int
+    height: int
+
+    @property
+    def bottom(self) -> int:
+        return self.top + self.height
+
+
+class Rows:
+    """A row that is not shown has no height."""
+
+    def __init__(
+        self, height: int, lanes: Sequence[Lane], *, waveform: bool, spectrogram: bool, heard: bool
+    ) -> None:
+        wanted: dict[tuple[Lane, Level], tuple[str, int]] = {}
+        for lane in lanes or [Lane("", backing=False)]:
+            if lane.backing:
+                wanted[lane, Level.WORD] = "Backing", _HEIGHTS[Level.LINE]
+                continue
+            for level in Level:
+                caption = lane.voice if level is Level.LINE and lane.voice else _CAPTIONS[level]
+                wanted[lane, level] = caption, _HEIGHTS[level]
+        total = sum(size for _, size in wanted.values())
+        squeeze = min(0.58 * height / total, 1)
+        activity, words = (14, 22) if heard else (0, 0)
+        sound = height - _RULER - activity - words - int(total * squeeze) - 4
+        wave = round(sound * (0.4 if spectrogram else 1)) if waveform or not spectrogram else 0
+
+        self.ruler = Row("", 0, _RULER)
+        self.waveform = Row("Wave", self.ruler.bottom, wave)
+        self.spectrogram = Row("Spectrum", self.waveform.bottom, sound - wave)
+        self.activity = Row("Voice", self.spectrogram.bottom, activity)
+        self.heard = Row("Heard", self.activity.bottom, words)
+        self.blocks: dict[tuple[Lane, Level], Row] = {}
+        top = self.heard.bottom + 2
+        for key, (caption, size) in wanted.items():
+            self.blocks[key] = Row(caption, top, int(size * squeeze))
+            top = self.blocks[key].bottom
+
+    @property
+    def named(self) -> list[Row]:
+        rows = [self.waveform, self.spectrogram, self.activity, self.heard, *self.blocks.values()]
+        return [row for row in rows if row.height > 0]
+
+    def at(self, y: float) -> tuple[Lane, Level] | None:
+        return next((key for key, row in self.blocks.items() if row.top <= y < row.bottom), None)

@@ -1,0 +1,261 @@
+"""The main window: it makes the parts and connects them."""
+
+from pathlib import Path
+from typing import Literal
+
+from PySide6.QtCore import QByteArray, QEvent, QObject, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
+
+from singline.app.editor.commands import Commands
+from singline.app.editor.control.asking import Asking
+from singline.app.editor.control.audio import Audio
+from singline.app.editor.control.dragging import Dragging
+from singline.app.editor.control.editing import Editing
+from singline.app.editor.control.files import Files
+from singline.app.editor.control.listening import Listening
+from singline.app.editor.control.modelling import Modelling
+from singline.app.editor.control.reviewing import Reviewing
+from singline.app.editor.control.selecting import Selecting
+from singline.app.editor.control.tapping import Tapping
+from singline.app.editor.desk import Desk
+from singline.app.editor.icons import icon
+from singline.app.editor.jobs import Jobs
+from singline.app.editor.messages import Messages
+from singline.app.editor.model.process import ModelProcess
+from singline.app.editor.panes.status import Status
+from singline.app.editor.panes.welcome import Welcome
+from singline.app.editor.player import Player
+from singline.app.editor.preferences import Preferences
+from singline.app.editor.recovery import Recovery
+from singline.app.editor.session import Session
+from singline.app.editor.theme import DARK, apply_theme
+from singline.app.editor.timeline.pointer import Timeline
+from singline.app.editor.timeline.view import View
+from singline.app.editor.toolbar import Toolbar
+from singline.app.editor.widgets import Refusal, attempt, column, holding
+from singline.core.base.errors import LyricsError
+
+_HINTS = {
+    "play": "plays",
+    "play-selection": "plays the selection",
+    "doubtful": "next doubt",
+    "accept-on": "accepts",
+    "tap": "taps",
+    "palette": "finds any command",
+}
+
+
+class Window(QMainWindow):
+    # What the action table's commands reach for.
+    preferences: Preferences
+    session: Session
+    player: Player
+    jobs: Jobs
+    messages: Messages
+    desk: Desk
+    commands: Commands
+    files: Files
+    audio: Audio
+    asking: Asking
+    modelling: Modelling
+    selecting: Selecting
+    listening: Listening
+    editing: Editing
+    dragging: Dragging
+    tapping: Tapping
+    reviewing: Reviewing
+
+    def __init__(self, model: ModelProcess) -> None:
+        super().__init__()
+        preferences = self.preferences = Preferences.load()
+        apply_theme(preferences.theme)
+        session, jobs, view = self.session, self.jobs, self.view = Session(), Jobs(), View()
+        messages, player = self.messages, self.player = Messages(), Player(preferences)
+        self._recovery = Recovery(session)
+        self.audio = Audio(session, player, view, jobs, messages)
+        self.files = Files(session, self.audio, self._recovery, jobs, messages, preferences)
+        modelling = self.modelling = Modelling(session, jobs, messages, model)
+        listening = self.listening = Listening(session, player, view)
+        self.selecting = Selecting(session, player, view)
+        self.editing = Editing(session, modelling, messages)
+        self.dragging = Dragging(session, modelling)
+        self.tapping = Tapping(session, player, listening, modelling)
+        self.reviewing = Reviewing(session, self.editing, modelling, listening, view, messages)
+
+        timeline = Timeline(session, player, view, preferences)
+        self.desk = Desk(timeline, self.editing, self.reviewing, jobs, messages)
+        self.asking = Asking(self)
+        self.welcome = Welcome(
+            self.files.choose, self.files.new, lambda path: self.files.open([path])
+        )
+        self.welcome.show_recent([Path(name) for name in preferences.recent])
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.welcome)
+        self._pages.addWidget(self.desk)
+        page = column(messages, self._pages, spacing=0)
+        page.setStretch(1, 1)
+        self.setCentralWidget(holding(page))
+        self.commands = Commands(self)
+        self.toolbar = Toolbar(self.commands, player, listening)
+        self.addToolBar(self.toolbar)
+        self.toolbar.hide()
+        self.status = Status(jobs)
+        self.setStatusBar(self.status)
+        self.setWindowIcon(icon("align", DARK.accent))
+        self.setAcceptDrops(True)
+        self.desk.lyrics.viewport().installEventFilter(self)
+        self._connect()
+        self._restore_layout()
+        self._show_state()
+        self.welcome.start.setFocus()
+
+    @property
+    def at_work(self) -> bool:
+        """Past the first screen."""
+        return self._pages.currentWidget() is self.desk
+
+    def stop(self) -> None:
+        """Leave whatever is going on, the most recent first."""
+        if self.desk.preview.isWindow():
+            self.desk.toggle_full_screen()
+        elif self.desk.timeline.held:
+            self.dragging.abandon()
+        elif self.player.passage:
+            self.player.stop()
+        elif self.modelling.busy:
+            self.status.cancel_job()
+
+    def toggle(self, name: Literal["follow", "waveform", "spectrogram"]) -> None:
+        setattr(self.preferences, name, not getattr(self.preferences, name))
+        self.desk.timeline.redraw()
+
+    def set_theme(self, name: Literal["system", "light", "dark"]) -> None:
+        self.preferences.theme = name
+        apply_theme(name)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, Refusal):
+            # An edit that does not apply needs only a word; a file or a model needs a dialog.
+            mild = isinstance(event.error, LyricsError)
+            (self.messages.say if mild else self.messages.tell)(str(event.error))
+        elif event.type() == QEvent.Type.WindowActivate:
+            self.audio.check_file()
+        return self.eventFilter(self, event) or super().event(event)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Files may be dropped anywhere, on the lyrics too."""
+        if not isinstance(event, QDropEvent):
+            return False
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        if paths:
+            event.setDropAction(Qt.DropAction.CopyAction)  # a move would delete the user's file
+            event.accept()
+        if paths and event.type() == QEvent.Type.Drop:
+            # Later, so that a question about unsaved work does not hold up the file manager.
+            QTimer.singleShot(0, self, lambda: attempt(self, lambda: self.files.open(paths)))
+        return bool(paths)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        rendering = "A video is still being rendered. Stop it, and quit?"
+        if not self.files.may_close() or (
+            self.desk.renders.unfinished and not self.messages.ask(rendering, "Quit")
+        ):
+            event.ignore()
+            return
+        if self.desk.preview.isWindow():
+            self.desk.toggle_full_screen()
+        self.player.stop()
+        states = {name: each.saveState() for name, each in self.desk.splitters.items()}
+        for name, state in {
+            "window": self.saveGeometry(),
+            **(states if self.at_work else {}),
+        }.items():
+            self.preferences.layout[name] = bytes(state.toBase64().data()).decode()
+        self.preferences.save()
+        self.desk.renders.clear_queue()
+        self.jobs.close()
+        self._recovery.close()
+
+    def _connect(self) -> None:
+        session, timeline, messages = self.session, self.desk.timeline, self.messages
+        for signal in (messages.said, self.player.troubled, self.desk.renders.finished):
+            signal.connect(self.status.say)
+        self.jobs.noticed.connect(lambda text: messages.banner("notice", text))
+        self.jobs.failed.connect(messages.tell)
+        self._recovery.failed.connect(messages.say)
+        session.opened.connect(self._begin_song)
+        session.selected.connect(self._show_selection)
+        for signal in (session.changed, session.saved):
+            signal.connect(self._show_state)
+        self.player.moved.connect(self._follow_playback)
+        self.audio.grew.connect(timeline.redraw)
+        self.audio.grew.connect(self.desk.overview.redraw)
+        self.modelling.evidence_changed.connect(timeline.show_evidence)
+        self.modelling.aligned.connect(self._show_aligned)
+        self.dragging.gave_way.connect(timeline.show_moved)
+        self.tapping.prompted.connect(self._prompt_tap)
+        timeline.drag_began.connect(self.dragging.begin)
+        timeline.dragged.connect(self.dragging.drag)
+        timeline.drag_ended.connect(self.dragging.end)
+        timeline.drag_ended.connect(self.selecting.rest_cursor)
+        timeline.sought.connect(self.listening.seek)
+        timeline.activated.connect(self.commands.actions["play-selection"].trigger)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
+
+    def _restore_layout(self) -> None:
+        def state(name: str) -> QByteArray:
+            return QByteArray.fromBase64(self.preferences.layout.get(name, "").encode())
+
+        if not self.restoreGeometry(state("window")):
+            room = self.screen().availableGeometry()
+            self.resize(min(room.width(), 1600), min(room.height(), 940))
+        for name, splitter in self.desk.splitters.items():
+            splitter.restoreState(state(name))
+
+    def _begin_song(self) -> None:
+        self.player.stop()
+        self.player.rest_at(0)
+        self.view.reset()
+        self.messages.withdraw("notice")
+        self._pages.setCurrentWidget(self.desk)
+        self.toolbar.show()
+        self._prompt_tap("")
+        (self.desk.timeline if self.session.song.lines else self.desk.lyrics).setFocus()
+
+    def _show_state(self) -> None:
+        mark = "• " if self.session.unsaved else ""
+        name = self.session.name.replace("[*]", "[*][*]")  # Qt's placeholder, doubled to stay text
+        self.setWindowTitle(f"{mark}{name} — Singline" if self.at_work else "Singline")
+        self.commands.refresh()
+
+    def _show_selection(self) -> None:
+        if not self.desk.timeline.held and not self.tapping.active:
+            self.selecting.reveal()
+        self.selecting.rest_cursor()
+
+    def _show_aligned(self) -> None:
+        self._show_selection()
+        self.reviewing.announce()
+        if not self.desk.lyrics.busy:
+            self.desk.timeline.setFocus()
+
+    def _follow_playback(self) -> None:
+        passage, ms = self.player.passage, self.player.position_ms
+        if passage and self.preferences.follow and not self.desk.timeline.held:
+            self.view.reveal(ms, ms)
+
+    def _prompt_tap(self, coming: str) -> None:
+        key = self.commands.key_text
+        if coming:
+            advice = (
+                f"{key('tap-end')} ends a word, {key('tap-back')} goes back, {key('play')} stops"
+            )
+            self.status.hint(f"Press {key('tap')} as you hear {coming}.   {advice}.", urgent=True)
+            self.desk.timeline.setFocus()
+        else:
+            self.status.hint("     ".join(f"{key(name)} {does}" for name, does in _HINTS.items()))
+        self.commands.refresh()
+
+    def _follow_system_theme(self) -> None:
+        apply_theme(self.preferences.theme)

@@ -1,0 +1,107 @@
+import os
+from contextlib import ExitStack
+
+import pytest
+from msgspec.structs import replace
+
+from singline.app.editor.launch import has_screen
+from singline.core.audio.decode import fingerprint
+from singline.core.base.folders import cache_folder
+from singline.core.song.document import Recording
+from singline.core.song.project import save_project
+from support.demo import DEMO_AUDIO
+from support.null_sink import HAVE_PULSE, Recorder, null_sink
+from support.timed_songs import timed_song
+
+if not has_screen():
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+
+@pytest.fixture(scope="session")
+def recorder():
+    """Where there is PulseAudio, the tests play into a sink of their own."""
+    if not HAVE_PULSE:
+        yield None
+        return
+    with null_sink() as (server, _), pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PULSE_SERVER", server)
+        listening = Recorder(server)  # which also keeps the sink's latency low
+        yield listening
+        listening.close()
+
+
+@pytest.fixture(scope="session")
+def real_cache():
+    cache_folder().mkdir(parents=True, exist_ok=True)
+    return cache_folder()
+
+
+@pytest.fixture(scope="session")
+def model():
+    from singline.app.editor.model.process import ModelProcess
+
+    process = ModelProcess()
+    yield process
+    process.close()
+
+
+@pytest.fixture
+def home(tmp_path, real_cache, monkeypatch):
+    """Settings of its own, and the real cache with its model."""
+    folder = tmp_path / "home"
+    folder.mkdir()
+    (folder / "cache").symlink_to(real_cache)
+    monkeypatch.setenv("SINGLINE_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture
+def start(qapp, home, model, recorder):
+    """Opens a window, and gives the person at it."""
+    from PySide6.QtCore import QEvent, Qt
+
+    from singline.app.editor.window import Window
+    from support.editor_window import User
+
+    qapp.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+
+    def finish(user):
+        user.session.settling.emit()
+        user.session.mark_saved(user.session.project)
+        user.desk.renders.clear_queue()
+        user.window.close()
+        user.window.deleteLater()
+        qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        user.leave()
+
+    with ExitStack() as stack:
+
+        def start(process=model):
+            user = User(Window(process))
+            stack.callback(finish, user)
+            return user
+
+        yield start
+
+
+@pytest.fixture
+def audio(tmp_path):
+    """The demo clip as a recording that the model has never heard."""
+    path = tmp_path / "song.ogg"
+    path.write_bytes(DEMO_AUDIO.read_bytes() + bytes(7))
+    return path
+
+
+@pytest.fixture
+def project(tmp_path, audio):
+    song = timed_song("one two three", "four fi|ve six", "one two three", "sev|en eight")
+    recording = Recording(str(audio), fingerprint(audio), 20_000)
+    path = tmp_path / "song.singline"
+    save_project(replace(song, title="Counting", language="en", recording=recording), path)
+    return path
+
+
+@pytest.fixture
+def user(start, project):
+    """At a timed project with audio, and no hearing."""
+    return start().open(project)
