@@ -1,5 +1,7 @@
 """Arabic and Hebrew, whose short vowels are seldom written and so have to be guessed."""
 
+from itertools import pairwise
+
 import regex
 
 LETTERS = r"\u05b0-\u05bd\u05c1\u05c2\u05d0-\u05ea\u0621-\u065f\u0670-\u06d3"
@@ -7,9 +9,9 @@ LETTERS = r"\u05b0-\u05bd\u05c1\u05c2\u05d0-\u05ea\u0621-\u065f\u0670-\u06d3"
 _SOUNDS = dict(
     pair.split(":")
     for pair in """א: ב:v ג:g ד:d ה:h ו:v ז:z ח:h ט:t י:y כ:h ך:h ל:l מ:m ם:m נ:n ן:n ס:s ע: פ:f ף:f
-    צ:ts ץ:ts ק:k ר:r ש:sh ת:t ء: ب:b ت:t ث:th ج:j ح:h خ:kh د:d ذ:z ر:r ز:z س:s ش:sh ص:s ض:d ط:t ظ:z
-    ع: غ:gh ف:f ق:k ك:k ل:l م:m ن:n ه:h و:w ي:y ئ: ؤ: أ: إ: پ:p چ:ch ژ:zh ک:k گ:g ی:y ٹ:t ڈ:d ڑ:r ں:n
-    ھ:h ہ:h""".split()
+    צ:ts ץ:ts ק:k ר:r ש:sh ת:t ء: ب:b ت:t ث:th ج:j ح:h خ:kh د:d ذ:z ر:r ز:z س:s ش:sh ص:s ض:d
+    ط:t ظ:z ع: غ:gh ف:f ق:k ك:k ل:l م:m ن:n ه:h و:w ي:y ئ: ؤ: أ: إ: پ:p چ:ch ژ:zh ک:k
+    گ:g ی:y ٹ:t ڈ:d ڑ:r ں:n ھ:h ہ:h""".split()
 )
 _HARD = {"ב": "b", "כ": "k", "פ": "p"}  # at the start of a word, or with a dot inside
 _ALWAYS_VOWELS = {"ا": "a", "آ": "a", "ٱ": "a", "ى": "a", "ة": "a", "ے": "e"}
@@ -20,7 +22,11 @@ _POINTS = {
     **dict.fromkeys("\u05b4\u0650", "i"),
     **dict.fromkeys("\u05b3\u05b9\u05ba", "o"),
     **dict.fromkeys("\u05bb\u064f", "u"),
-    **{"\u064b": "an", "\u064c": "un", "\u064d": "in", "\u05b0": "", "\u0652": ""},
+    "\u064b": "an",
+    "\u064c": "un",
+    "\u064d": "in",
+    "\u05b0": "",
+    "\u0652": "",
 }
 _DOT = "\u05bc"
 _SIN_DOT = "\u05c2"
@@ -57,7 +63,7 @@ def _read(word: str) -> list[_Letter]:
     letters = [_Letter(each.start(), each[0]) for each in regex.finditer(r"\P{M}\p{M}*", word)]
     for index in range(len(letters)):
         _read_letter(letters, index)
-    for index, (letter, following) in enumerate(zip(letters, letters[1:], strict=False)):
+    for index, (letter, following) in enumerate(pairwise(letters)):
         if letter.consonant is None or letter.vowel is not None or following.consonant is None:
             continue
         # A consonant can close the syllable before it, unless that leaves the next with no vowel.

@@ -10,7 +10,15 @@ from singline.core.text.japanese import hiragana, katakana
 from singline.core.text.letters import has_latin, without_accents
 
 _NEAREST = {
-    **{"ς": "σ", "ё": "е", "ґ": "г", "ъ": "ь", "'": "", "ー": "", "ł": "w", "ñ": "ny", "ç": "s"},
+    "ς": "σ",
+    "ё": "е",
+    "ґ": "г",
+    "ъ": "ь",
+    "'": "",
+    "ー": "",
+    "ł": "w",
+    "ñ": "ny",
+    "ç": "s",
     **dict.fromkeys("šşșś", "sh"),
     **dict.fromkeys("čć", "ch"),
     **dict.fromkeys("žżź", "zh"),

@@ -37,7 +37,7 @@ def chord_row(text: str) -> bool | None:
         return None if regex.search(r"\S\s{3}", text) or len(chords) == 1 else False
     if "".join(chords) in _ALPHABET or len(distinct) == 1:
         return None
-    minor = any(chord.endswith("m") for chord in chords)
+    minor = any(chord.endswith(("m", "M")) for chord in chords)
     return True if minor or regex.search(r"\S\s{2}", text) else None
 
 

@@ -14,7 +14,8 @@ _JOBS = frozenset(
     lyricists producer producers arranger publisher album artist artists artista artiste auteur
     auteurs compositeur compositor compositores composição autor autores intérprete interprète
     interpret komponist released release-date genre bpm licence license título titulo titre titel
-    title song-title lyrics 作詞 作词 作曲 編曲 编曲 制作人 演唱 歌手 작사 작곡 편곡 автор исполнитель""".split()
+    title song-title lyrics 作詞 作词 作曲 編曲 编曲 制作人 演唱 歌手
+    작사 작곡 편곡 автор исполнитель""".split()
 )
 _EVERYDAY_JOBS = frozenset(
     """music words song singer vocal vocals band year label source tempo author track letra música
@@ -32,16 +33,19 @@ _NOTICE = re.compile(r"(?:\([cp]\)|copyright) (?:\(c\) )?\d{4}|.*\ball rights re
 _PAGE_TEXT = re.compile(
     r"(?:https?://|www\.)\S+|[\w.-]+\.(?:com|net|org)(?:/\S*)?|\d+ ?contributors?.*|[\d.]*k? ?embed"
     r"|you might also like|(?:see .+ live ?)?get tickets as low as .*|advertisements?|sponsored"
+    r"|\d\d?:\d\d"
     r"|(?:submit|add|edit|report|print) (?:corrections?|lyrics|a problem)|(?:lyrics|letra|paroles):"
     r"|thanks to .+ for (?:adding|correcting|sending) these lyrics\.?|how to format lyrics:?"
     r"|lyrics (?:licensed|provided|powered|taken) (?:& provided |and provided )?(?:by|from) .*"
-    r"|this lyrics is not for commercial use.*|.*(?:lyrics|read more|source|visit).*(?:www\.|\.com\b|http).*"
+    r"|this lyrics is not for commercial use.*"
+    r"|.*(?:lyrics|read more|source|visit).*(?:www\.|\.com\b|http).*"
     r"|.*(?:azlyrics|metrolyrics|musixmatch|lyricfind|songtexte\.com|letras\.com|genius\.com).*"
 )
 # Buttons whose names could be sung.
 _BUTTON = re.compile(
     r"share|print|copy|translations?|read more|show (?:more|less)|lyrics|about|cancel|comments?"
     r"|[\d.,]+[km]? (?:views|viewers?|comments)|\d+|romani[sz]ed|romaji|english translation"
+    r"|see .+ live"
 )
 # Page text that arrives stuck to a row of the song.
 STUCK_BEFORE = re.compile(

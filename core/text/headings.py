@@ -1,6 +1,7 @@
 """Deciding doubtful headings, chords and singers' tags from the habits of the whole sheet."""
 
 from collections import defaultdict
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -14,13 +15,14 @@ def settle_chords(looks: list[Look]) -> None:
     """`A` or `G D` is a row of chords if it stands over a line, in a sheet that has others."""
     doubtful = [
         index
-        for index, (look, below) in enumerate(zip(looks, looks[1:], strict=False))
+        for index, (look, below) in enumerate(pairwise(looks))
         if look.kind is AsideKind.CHORDS and not look.sure and below.kind is None
     ]
     certain = any(look.kind is AsideKind.CHORDS and look.sure for look in looks)
-    if not certain and len({folded(looks[index].text) for index in doubtful} - {"a", "e"}) < 2:
-        if len(doubtful) < 3 or any(len(looks[index].text.split()) < 2 for index in doubtful):
-            return
+    varied = len({folded(looks[index].text) for index in doubtful} - {"a", "e"}) > 1
+    habitual = sum(len(set(looks[index].text.split())) > 1 for index in doubtful) > 2
+    if not (certain or varied or habitual):
+        return
     over_lines = set(doubtful)
     for index, look in enumerate(looks):
         if look.kind is AsideKind.CHORDS and (
@@ -59,7 +61,7 @@ def settle_singers(looks: list[Look]) -> None:
         if look.tag_mark in (":", "[") and not look.is_aside:
             bodies[folded(look.voice)].add(look.body if look.tag_end else str(index))
     known = {folded(look.voice) for look in looks if look.section and not look.tag_mark}
-    if len(bodies) > 1 or any(len(each) > 2 for each in bodies.values()):
+    if len(bodies) > 1 or any(len(each) > 1 for each in bodies.values()):
         known.update(bodies)
     roles = {folded(look.voice) for look in looks if labels.is_role(look.voice)}
     if len(roles) > 1 or known - {""}:
@@ -74,15 +76,26 @@ def settle_singers(looks: list[Look]) -> None:
             opens = _is_gap(looks, index - 1) and not _is_gap(looks, index + 1)
             tagged = opens or labels.is_role(look.voice) or folded(look.voice) in known
         else:
-            tagged = folded(look.voice) in known or (
-                look.tag_mark == "[" and not look.text.isupper()
-            )
+            tagged = folded(look.voice) in known or _is_plainly_a_tag(looks, index)
         if not tagged:
             looks[index] = replace(look, voice="")
         elif look.tag_end:
             looks[index] = replace(look, start=look.tag_end)
         else:
             looks[index] = replace(look, sure=True)
+
+
+def _is_plainly_a_tag(looks: list[Look], index: int) -> bool:
+    """`Both:`, `ANA: in small letters`, or `[Ana]` at the top of a stanza."""
+    look = looks[index]
+    shouted = look.voice.isupper() and len(look.voice) > 1 and not look.text.isupper()
+    if look.tag_mark == "(":
+        return False
+    return (
+        labels.is_role(look.voice)
+        or shouted
+        or (look.tag_mark == "[" and _is_gap(looks, index - 1))
+    )
 
 
 def _is_gap(looks: list[Look], index: int) -> bool:

@@ -89,6 +89,18 @@ class Inheritance:
             and _typed(olds) == _typed(news)
         )
 
+    def _joined(
+        self, line: Line, opened: dict[int, Line], closed: dict[int, Line]
+    ) -> Iterator[Word]:
+        """Where lines were joined, their own times pass to the words at the join."""
+        for word in line.words:
+            heirs = list(self._becomes.get(word.id, [word]))
+            if heirs and (old := opened.get(word.id)):
+                heirs[0] = heirs[0].timed(_firmer(heirs[0].start, old.start), heirs[0].end)
+            if heirs and (old := closed.get(word.id)):
+                heirs[-1] = heirs[-1].timed(heirs[-1].start, _firmer(heirs[-1].end, old.end))
+            yield from heirs
+
     def _timed(self, line: Line) -> tuple[Line, Line | None]:
         sources = (self._came_from[word.id] for word in line.words if word.id in self._came_from)
         olds = list({old.id: old for old in sources}.values())
@@ -98,12 +110,7 @@ class Inheritance:
         ends = [(word.id, self._closes[word.id]) for word in line.words if word.id in self._closes]
         start = starts.pop(0)[1].start if starts and starts[0][1] is olds[0] else None
         end = ends.pop()[1].end if ends and ends[-1][1] is olds[-1] else None
-        inner_starts, inner_ends = dict(starts), dict(ends)
-        words = [
-            _with_edges(heir, inner_starts.get(word.id), inner_ends.get(word.id))
-            for word in line.words
-            for heir in self._becomes.get(word.id, [word])
-        ]
+        words = list(self._joined(line, dict(starts), dict(ends)))
         own = next((old for old in olds if old.id not in self._taken), None)
         line_id = own.id if own else line.id
         self._taken.add(line_id)
@@ -149,15 +156,6 @@ def _picked(
 
 def _ids(descents: list[_Descent]) -> set[int]:
     return {word.id for olds, news in descents for word in (*olds, *news)}
-
-
-def _with_edges(word: Word, opened: Line | None, closed: Line | None) -> Word:
-    """When lines are joined, the times at the join pass to the words there."""
-    if not (opened or closed):
-        return word
-    return word.timed(
-        _firmer(word.start, opened and opened.start), _firmer(word.end, closed and closed.end)
-    )
 
 
 def _firmer(own: Stamp | None, line: Stamp | None) -> Stamp | None:

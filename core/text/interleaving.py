@@ -1,5 +1,6 @@
 """Sheets that give a romanisation or a translation beside each line."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby, pairwise
@@ -17,6 +18,7 @@ Companions = dict[int, tuple[AsideKind, int]]  # by row: what it is, and the row
 
 _ALIKE = 0.72
 _FEWEST_TRANSLATED = 4  # fewer alternating rows may just be a song in two languages
+_SAMPLE_PAIRS = 40
 _LONGEST_ROW = 300
 # Spellings that systems of romanisation disagree on.
 _LOOSELY = str.maketrans("gdbjlzqc", "ktpsrskk", "hwy")
@@ -39,6 +41,9 @@ def _romanised(
     stanzas: list[list[int]], texts: list[str], language: str | None
 ) -> Iterator[tuple[int, int]]:
     """Each line with its romanisation: the row below, the row above, or the next stanza's row."""
+    originals = {index for stanza in stanzas for index in stanza if has_other_script(texts[index])}
+    if not originals:
+        return
     below = [pair for stanza in stanzas for pair in pairwise(stanza)]
     apart = [
         pair
@@ -46,7 +51,6 @@ def _romanised(
         if len(first) == len(second)
         for pair in zip(first, second, strict=True)
     ]
-    originals = {index for stanza in stanzas for index in stanza if has_other_script(texts[index])}
     best: tuple[int, list[tuple[int, int]]] = (0, [])
     for layout in (below, [(second, first) for first, second in below], apart):
         possible = [
@@ -78,23 +82,23 @@ def _third_rows(pairs: dict[int, int], stanzas: list[list[int]], texts: list[str
 def _alternating(stanzas: list[list[int]], texts: list[str]) -> Companions:
     """Translations alone, where every other row of the whole sheet is in a second language."""
     pairs = [pair for stanza in stanzas for pair in zip(stanza[::2], stanza[1::2], strict=False)]
-    distinct = {(texts[line], texts[row]) for line, row in pairs}
-    if len(distinct) < _FEWEST_TRANSLATED or 2 * len(pairs) < 0.95 * sum(map(len, stanzas)):
+    sample = tuple(dict.fromkeys([(texts[line], texts[row]) for line, row in pairs]))[
+        :_SAMPLE_PAIRS
+    ]
+    if len(sample) < _FEWEST_TRANSLATED or 2 * len(pairs) < 0.95 * sum(map(len, stanzas)):
         return {}
-    sample = sorted(distinct)[:100]
-    first, second = ([_script(text) for text in side] for side in zip(*sample, strict=True))
-    if set(first) == set(second) == {0}:
-        differ = _languages_differ(sample)
-    else:
-        usual = max(first, key=first.count), max(second, key=second.count)
-        differ = usual[0] != usual[1] and list(zip(first, second, strict=True)).count(
-            usual
-        ) >= 0.9 * len(sample)
-    return {row: (AsideKind.TRANSLATION, line) for line, row in pairs} if differ else {}
+    if not _two_languages(sample):
+        return {}
+    return {row: (AsideKind.TRANSLATION, line) for line, row in pairs}
 
 
-def _languages_differ(pairs: list[tuple[str, str]]) -> bool:
-    first, second = (plain_words(" ".join(side)) for side in zip(*pairs, strict=True))
+@lru_cache(maxsize=4)
+def _two_languages(sample: tuple[tuple[str, str], ...]) -> bool:
+    scripts = Counter([(_script(line), _script(row)) for line, row in sample])
+    (usual, count), *_ = scripts.most_common()
+    if usual != (0, 0):
+        return usual[0] != usual[1] and count >= 0.9 * len(sample)
+    first, second = (plain_words(" ".join(side)) for side in zip(*sample, strict=True))
     languages = by_common_words(first), by_common_words(second)
     shared = len(set(first) & set(second)) / max(1, len(set(second)))
     return None not in languages and languages[0] != languages[1] and shared < 0.2

@@ -61,7 +61,7 @@ def readings(text: str) -> tuple[Reading, ...]:
         for start, end, kana in _parsed(text[offset : offset + _LONGEST_PARSE])
     ]
     counted = [
-        Reading(*run.span(), _counted(run[0]))
+        Reading(run.start(), run.end(), _counted(run[0]))
         for run in _KANJI_RUN.finditer(text)
         if run[0][0].isdigit()
     ]

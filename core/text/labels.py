@@ -18,9 +18,11 @@ _SECTIONS = {
     "post-chorus": "postchorus postrefrain postestribillo postcoro posrefrao posthook;",
     "verse": """verse couplet estrofa estrofe strofa strophe stanza zwrotka sloka sakeisto куплет
         κουπλε aメロ 主歌 벌스; verso vers couplets bolum rap part parte partie teil 절 番 בית""",
-    "bridge": "cメロ бридж 브릿지 桥段; bridge puente pont ponte brucke brug kopru stick middleeight",
-    "intro": "intro introduction introduccion introducao вступление интро イントロ 前奏 인트로; giris",
-    "outro": "outro coda аутро アウトロ 後奏 尾奏 아웃트로; ending end final fin finale tag vamp",
+    "bridge": "cメロ бридж 브릿지 桥段; bridge puente pont ponte brucke brug kopru stick",
+    "intro": """intro introduction introduccion introducao вступление интро
+        イントロ 前奏 인트로; giris""",
+    "outro": """outro coda аутро アウトロ 後奏 尾奏 아웃트로;
+        ending end final fin finale tag vamp""",
     "interlude": """interlude interludio instrumental instrumentale zwischenspiel проигрыш 間奏 间奏
         간주; break breakdown solo drop skit riff""",
 }
@@ -123,6 +125,12 @@ def is_capitalised(text: str) -> bool:
 def names_singers(text: str) -> bool:
     """Whether it could say who sings: `Ana`, `Ana & Ben`, `both`, but not `Oh Yeah`."""
     return len(text) <= 60 and all(map(_names_a_singer, _NAME_JOINERS.split(text)))
+
+
+def names_artist(text: str) -> bool:
+    """Like `names_singers`, but capitals may vouch for everyday words, as in `The Who`."""
+    cased = is_capitalised(text) and not text.isupper() and not all(map(is_call, plain_words(text)))
+    return names_singers(text) or cased
 
 
 def _names_a_singer(name: str) -> bool:

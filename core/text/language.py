@@ -27,6 +27,7 @@ _SCRIPTS = {
 }
 _OTHER_SCRIPT_SHARE = 0.2  # a song with this much Korean is Korean, whatever its English hook
 _FEWEST_WORDS = 4
+_COMMON_SHARE = 0.17
 _SAMPLE = 6000  # characters
 _ROMAJI = regex.compile(
     r"(?:(?:kk|ss|tt|pp)?(?:[kgnhbpmr]y|[st]?sh|t?ch|t?ts|[kgsztdnhfbpmyrwj])?[aeiouāēīōūâêîôû]"
@@ -83,7 +84,7 @@ def by_common_words(words: list[str]) -> str | None:
             scores[language] += min(count, 4)  # so that la-la-la is not French
     (language, best), (_, second) = [*scores.most_common(2), ("", 0), ("", 0)][:2]
     total = sum(min(count, 4) for count in Counter(words).values())
-    clear = best >= 0.17 * total and best >= 1.25 * second + 2
+    clear = best >= _COMMON_SHARE * total and best >= 1.25 * second + 2
     return language if clear else None
 
 
@@ -119,8 +120,14 @@ def _by_model(words: list[str]) -> str:
         return "en"
     import py3langid
 
-    ranked = [str(code) for code, _ in py3langid.rank(" ".join(words))]
-    return next(code for code in ranked if len(code) == 2)
+    ranked = [str(code) for code, _ in py3langid.rank(" ".join(words)) if len(code) == 2]
+    # On a few lines it takes Spanish for Aragonese, so a likely language with common words wins.
+    familiar = (
+        code
+        for code in ranked[:3]
+        if sum(word in COMMON_WORDS.get(code, ()) for word in words) >= _COMMON_SHARE * len(words)
+    )
+    return next(familiar, ranked[0])
 
 
 @cache

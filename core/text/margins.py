@@ -20,6 +20,7 @@ _SUGGESTED_ROWS = 6  # three songs and their artists
 def set_margins_aside(looks: list[Look]) -> None:
     _page_header(looks)
     _suggestions(looks)
+    _buttons(looks)
     _head(looks)
     _foot(looks)
 
@@ -45,6 +46,15 @@ def _suggestions(looks: list[Look]) -> None:
             if after.is_aside and sum(artists) > 1 and not any(each.is_aside for each in listed):
                 rows = [Look(each.text, AsideKind.DEBRIS) for each in listed]
                 looks[index + 1 : index + 1 + len(rows)] = rows
+
+
+def _buttons(looks: list[Look]) -> None:
+    """`Share` or `See The Larks Live` is page text when it stands next to more of it."""
+    for index, look in enumerate(looks):
+        if look.kind is AsideKind.DEBRIS and not look.sure:
+            beside = looks[max(index - 1, 0) : index + 2]
+            if any(each.is_aside and debris.is_page_text(tidy(each.text)) for each in beside):
+                _confirm(looks, [index])
 
 
 def _head(looks: list[Look]) -> None:

@@ -18,9 +18,10 @@ _READING = rf"(?P<reading>[{KANA}\u3099\u309a]{{1,30}})"
 _MARKUP = regex.compile(
     rf"[｜|](?P<base>[^｜|《》\s]{{1,20}})《{_READING}》|\{{(?P<base>[^{{}}|\s]{{1,20}})\|{_READING}\}}"
     rf"|(?P<base>[{HAN}]{{1,20}}+)(?:《{_READING}》|(?P<doubtful>[(（\[【]){_READING}[)）\]】])"
-    rf"|(?P<chord>\[{CHORD}\]|\{{{CHORD}\}})|\[(?P<note>[^\[\]]{{1,40}})\]|[(*](?P<aside>[^()*]{{4,40}})[)*]"
+    rf"|(?P<chord>\[{CHORD}\]|\{{{CHORD}\}})|\[(?P<note>[^\[\]]{{1,40}})\]|[(*](?P<aside>[^()*]{{2,40}})[)*]"
+    r"|(?P<html></?(?:br|p|i|b|em|strong) ?/?>)"
 )
-_MAY_HOLD_MARKUP = regex.compile(r"[\[({*（《【]").search
+_MAY_HOLD_MARKUP = regex.compile(r"[\[({<*（《【]").search
 _MORAE_PER_KANJI = 5
 
 
@@ -55,7 +56,7 @@ def _marks(body: str) -> Iterator[_Mark]:
     for match in _MARKUP.finditer(body):
         if match["reading"]:
             yield from _furigana(match)
-        elif match["chord"] or _is_note(match["note"], match["aside"]):
+        elif match["chord"] or match["html"] or _is_note(match["note"], match["aside"]):
             yield _Mark(*match.span())
 
 
@@ -77,7 +78,10 @@ def _is_note(square: str | None, other: str | None) -> bool:
     text = tidy(square or other or "")
     section = labels.section_named(text.partition(":")[0])
     named = section is not None and (bool(square) or not section.everyday)
-    return named or text == "?" or labels.is_direction(text)
+    repeat = labels.repeat_mark(text)
+    return (
+        named or text == "?" or labels.is_direction(text) or (repeat is not None and not repeat[0])
+    )
 
 
 def _without(body: str, marks: list[_Mark]) -> tuple[str, list[int], dict[int, tuple[int, str]]]:

@@ -3,11 +3,11 @@
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 
-from rapidfuzz.distance import Indel, LCSseq, Levenshtein
+from rapidfuzz.distance import OSA, LCSseq, Levenshtein
 
 Match = tuple[range, range]  # old items, and the new items that they became
 
-_SIMILAR = 0.6
+_SIMILAR = 0.5
 _LOOKAHEAD = 4
 _LONGEST_JOIN = 40  # words
 _LONGEST_REWORDING = 3  # words that keep their places whatever they are replaced with
@@ -95,7 +95,7 @@ def moved_words(old: Sequence[str], new: Sequence[str]) -> Iterator[Match]:
 
 
 def similar(old: str, new: str, least: float = _SIMILAR) -> bool:
-    return Indel.normalized_similarity(old[:_LONGEST_COMPARED], new[:_LONGEST_COMPARED]) >= least
+    return OSA.normalized_similarity(old[:_LONGEST_COMPARED], new[:_LONGEST_COMPARED]) >= least
 
 
 def _reworded(old: Sequence[str], new: Sequence[str], olds: range, news: range) -> Iterator[Match]:

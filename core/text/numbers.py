@@ -36,7 +36,7 @@ _NUMBER = r"(?P<money>[$€£])?(?P<digits>\d{1,3}(?:[,.]\d{3})++(?!\d)|\d+)"
 def spelled_numbers(text: str, language: str) -> list[tuple[int, int, str]]:
     """`(start, end, words)` for each number and each sign that stands for a word."""
     return [
-        (*match.span(), f" {_spelled(match, language)} ")
+        (match.start(), match.end(), f" {_spelled(match, language)} ")
         for match in _pattern(language).finditer(text)
     ]
 

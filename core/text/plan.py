@@ -10,7 +10,7 @@ from singline.core.base.errors import LyricsError
 from singline.core.song.document import AsideKind
 from singline.core.text import headings
 from singline.core.text.interleaving import companions
-from singline.core.text.letters import has_kana
+from singline.core.text.letters import has_han, has_kana
 from singline.core.text.margins import set_margins_aside
 from singline.core.text.repeats import implied_rows
 from singline.core.text.rows import Look, as_sung, look_at
@@ -63,7 +63,7 @@ def plan_sheet(texts: tuple[str, ...], language: str | None, rulings: Rulings = 
     ):
         settle(looks)
         looks = [ruled.get(row, look) for row, look in enumerate(looks)] if ruled else looks
-    language = language or ("ja" if any(map(has_kana, texts)) else None)
+    language = language or _kanji_language(texts)
     beside = {row: each for row, each in companions(looks, language).items() if row not in ruled}
     sung = dict(_sung_rows(looks))
     for row, (kind, line) in beside.items():
@@ -83,6 +83,12 @@ def plan_sheet(texts: tuple[str, ...], language: str | None, rulings: Rulings = 
     title = next((look.title for look in named if look.title), "")
     artist = next((look.artist for look in named if look.artist), "")
     return Plan(tuple(rows), title, artist, language)
+
+
+def _kanji_language(texts: tuple[str, ...]) -> str | None:
+    """Japanese, if kana are more than a stray の in a Chinese sheet."""
+    kana, han = (sum(1 for text in texts if test(text)) for test in (has_kana, has_han))
+    return "ja" if kana > han / 4 else None
 
 
 @lru_cache(maxsize=1 << 14)

@@ -12,7 +12,7 @@ from singline.core.text.letters import folded, has_han, has_letter
 from singline.core.text.matching import similar
 from singline.core.text.syllables import split_text
 
-_SAME_SOUND = 0.75  # a person's spoken form outlives a correction this small
+_SAME_SOUND = 0.7  # a person's spoken form outlives a correction this small
 
 
 def respelled(olds: Sequence[Word], news: Sequence[Word], language: str | None) -> list[Word]:

@@ -45,20 +45,18 @@ def retype(song: Song, text: str, *, caret: int | None = None) -> Song:
     tail = 0 if caret is None else f"\n{text}".count("\n", caret)
     stayed = matching.equal_rows(old_texts, texts, tail)
     same = stayed | matching.moved_rows(old_texts, texts, stayed)
-    edited = matching.edited_rows(old_texts, texts, stayed)
-    old_rulings = _rulings(old)
-    rulings = {row: old_rulings[was] for row, was in (edited | same).items() if was in old_rulings}
-    for row, was in edited.items():
-        if row not in same and _must_stay_sung(old[was], texts[row]):
-            rulings[row] = None
-        elif (
-            row not in same
-            and rulings.get(row, True) is None
-            and _is_label(texts[row], old_texts[was])
-        ):
-            del rulings[row]
+    rulings = old_rulings = _rulings(old)
+    if old_rulings:
+        edited = matching.edited_rows(old_texts, texts, stayed).items()
+        heirs = {row: was for row, was in edited if not _became_label(old_texts[was], texts[row])}
+        rulings = {
+            row: old_rulings[was] for row, was in (heirs | same).items() if was in old_rulings
+        }
     before = plan_sheet(old_texts, song.language, _ordered(old_rulings))
     after = plan_sheet(texts, song.language, _ordered(rulings))
+    if rescued := _remnants(after, old, same):
+        rulings = rulings | dict.fromkeys(rescued)
+        after = plan_sheet(texts, song.language, _ordered(rulings))
     return _Rebuild(song, old, before, after, rulings).song(same, stayed)
 
 
@@ -196,21 +194,28 @@ def _ordered(rulings: dict[int, AsideKind | None]) -> Rulings:
     return tuple(sorted(rulings.items()))
 
 
-def _must_stay_sung(old: _Typed, text: str) -> bool:
-    """Cutting `Chorus of crows` down to `Chorus` must not cost a pin."""
-    look = look_at(text)
-    survives = any(folded(text) == folded(word.text) for line in old.lines for word in line.words)
-    return look.kind is not None and text.strip()[:1].isalpha() and survives and _has_own_times(old)
+def _remnants(plan: Plan, old: list[_Typed], same: dict[int, int]) -> list[int]:
+    """New asides that are what is left of a pinned line: `Chorus`, from `Chorus of crows`."""
+    kept = set(same.values())
+    gone = [typed for was, typed in enumerate(old) if was not in kept and _has_own_times(typed)]
+    pinned = "\n".join([folded(typed.text) for typed in gone])
+    return [
+        index
+        for index, row in enumerate(plan.rows)
+        if row.kind and index not in same and row.text.strip()[:1].isalpha()
+        if folded(row.text) in pinned
+    ]
 
 
-def _is_label(text: str, was: str) -> bool:
-    """Whether a line that was known to be sung has been replaced by a heading or a blank row."""
+def _became_label(was: str, text: str) -> bool:
+    """A ruling on a row does not pass to a heading or a blank row that replaces it."""
     return look_at(text).is_aside and not look_at(was).is_aside
 
 
 def _has_own_times(old: _Typed) -> bool:
     parts = [part for line in old.lines for word in line.words for part in word.syllables]
-    stamps = [stamp for part in (*old.lines, *parts) for stamp in (part.start, part.end)]
+    stamps = [stamp for part in parts for stamp in (part.start, part.end)]
+    stamps += [stamp for line in old.lines for stamp in (line.start, line.end)]
     return any(stamp and stamp.source is not Source.MODEL for stamp in stamps)
 
 

@@ -23,8 +23,22 @@ _FINALS = """:: k::g k::kk k:k:s n::n n:n:j n::n t::d l::r k:l:g m:l:m l:l:b l:l
 _NASALS = {"k": "ng", "t": "n", "p": "m"}
 
 _GREEK = {
-    **{"ου": "u", "αι": "e", "ει": "i", "οι": "i", "αυ": "av", "ευ": "ev", "μπ": "b", "ντ": "d"},
-    **{"γκ": "g", "γγ": "ng", "η": "i", "υ": "i", "β": "v", "φ": "f", "χ": "h", "ω": "o"},
+    "ου": "u",
+    "αι": "e",
+    "ει": "i",
+    "οι": "i",
+    "αυ": "av",
+    "ευ": "ev",
+    "μπ": "b",
+    "ντ": "d",
+    "γκ": "g",
+    "γγ": "ng",
+    "η": "i",
+    "υ": "i",
+    "β": "v",
+    "φ": "f",
+    "χ": "h",
+    "ω": "o",
 }
 _CYRILLIC = {"е": "e", "ё": "yo", "й": "y", "ы": "i", "ь": "", "ъ": "", "х": "h", "щ": "sh"}
 _CYRILLIC_BY_LANGUAGE = {"uk": {"г": "h"}, "be": {"г": "h"}, "bg": {"ъ": "a", "щ": "sht"}}
@@ -85,7 +99,9 @@ def _hangul(run: str, language: str | None) -> list[str]:
 def _pinyin(run: str, language: str | None) -> list[str]:
     from pypinyin import lazy_pinyin
 
-    found = lazy_pinyin(run, errors=lambda unknown: [anyascii(each).lower() for each in unknown])
+    found = lazy_pinyin(run, errors="ignore")
+    if len(found) != len(run):  # it lacks one of them
+        return [anyascii(character).lower() for character in run]
     return [sound.replace("v", "u") for sound in found]
 
 

@@ -119,7 +119,7 @@ def _credit(sung: Look, plain: str) -> Look | None:
     return replace(
         sung,
         kind=AsideKind.TITLE if credit.title else AsideKind.CREDIT,
-        sure=not credit.could_be_sung or labels.names_singers(credit.value),
+        sure=not credit.could_be_sung or labels.names_artist(credit.value),
         title=credit.title,
         artist=credit.artist,
     )
@@ -145,10 +145,10 @@ def _label(sung: Look, plain: str) -> Look | None:
     section, voice = _section_and_voice(inner, loosely=bool(bracketed))
     if section:
         sure = section.again or bool(section.number[:1].isdigit() and inner[-1:].isdigit())
-        sure = sure or (bool(mark) and not (section.everyday and mark == "("))
+        sure = sure or (bool(mark) and not (section.everyday and mark in "(-–—"))
         heading = replace(sung, kind=AsideKind.HEADING, sure=sure, section=section, voice=voice)
         return replace(heading, times=times) if sure else heading
-    if (mark and mark != ":" and labels.is_direction(inner)) or _is_bare_direction(inner):
+    if _is_direction(inner, mark):
         return Look(sung.text, AsideKind.DIRECTION)
     if mark and mark in "[【(:" and labels.names_singers(inner):
         mark = mark.replace("【", "[")
@@ -156,9 +156,11 @@ def _label(sung: Look, plain: str) -> Look | None:
     return None
 
 
-def _is_bare_direction(text: str) -> bool:
+def _is_direction(text: str, mark: str) -> bool:
+    """Without brackets, only the likes of `guitar solo` and `repeat to fade` are."""
     words = text.lower().split()
-    return len(words) > 1 and words[-1] in ("solo", "fade") and labels.is_direction(text)
+    marked = mark not in ("", ":") or (len(words) > 1 and words[-1] in ("solo", "fade"))
+    return (marked and labels.is_direction(text)) or (mark, words) == ("[", ["music"])
 
 
 def _without_repeat_mark(text: str, times: int) -> tuple[str, int]:
@@ -167,7 +169,7 @@ def _without_repeat_mark(text: str, times: int) -> tuple[str, int]:
 
 
 def _section_and_voice(text: str, *, loosely: bool = True) -> tuple[labels.Section | None, str]:
-    """Read `Verse 2: Ana`. Outside brackets, what follows a colon may be the section's first line."""
+    """Read `Verse 2: Ana`. Outside brackets, what follows the colon may be sung."""
     if section := labels.section_named(text):
         return section, ""
     match = _WITH_DETAIL.fullmatch(text)

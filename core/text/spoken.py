@@ -78,7 +78,10 @@ def _shared_out(
     spoken: str, count: int, latin: str | None, language: str | None
 ) -> tuple[str, ...]:
     """A person's spoken form, cut at their bars or else by sound, over `count` syllables."""
-    pieces = spoken.split("|") if "|" in spoken else split_text(spoken, latin, language)
+    pieces = spoken.split("|")
+    if len(pieces) == 1:
+        words = regex.findall(r"\S+\s*", spoken)
+        pieces = [piece for word in words for piece in split_text(word, latin, language)]
     cuts = [index * max(len(pieces), count) // count for index in range(count + 1)]
     return tuple(["".join(pieces[start:end]) for start, end in pairwise(cuts)])
 
@@ -92,7 +95,7 @@ def _written(texts: tuple[str, ...], latin: str | None, counting: str) -> tuple[
             (start, end, spelling(japanese.in_kana(words) if counting == "ja" else words).text)
             for start, end, words in spelled_numbers(word.text, counting)
         )
-        word = word.sub((*match.span(), " ") for match in _SILENT.finditer(word.text))
+        word = word.sub((match.start(), match.end(), " ") for match in _SILENT.finditer(word.text))
     ends = list(accumulate(map(len, texts)))
     pieces: list[list[str]] = [[] for _ in texts]
     for character, offset in zip(word.text, word.offsets, strict=True):

@@ -61,4 +61,4 @@ def _uncensored(text: str) -> Iterator[tuple[int, int, str]]:
         unmasked = regex.sub(r"[*#]+", "", masked.replace("$", "s").replace("@", "a"))
         if "*" in masked and not regex.search(_VOWEL, unmasked):
             unmasked = regex.sub(r"\*+", "a", masked, count=1)
-        yield *match.span(), next(guesses, unmasked)
+        yield match.start(), match.end(), next(guesses, unmasked)

@@ -67,7 +67,7 @@ _RULES = {
     ),
     "de": Rules(
         f"(?<=q)u(*SKIP)(*FAIL)|aa|ee|oo|ie|[ae][iuy]|äu|ou|(?<=t)io(?=n)|{_PLAIN}|(?<=[^{_V}])y",
-        rf"sch[lmnrw]?(?<![aeiouäöü]sch[lmnrw])(?<!^.*[^r]schl(?=ich))|(?<=^(?:ge|be|ver|er|zer|ent))"
+        r"sch[lmnrw]?(?<![aeiouäöü]sch[lmnrw])(?<!^.*[^r]schl(?=ich))|(?<=^(?:ge|be|ver|er|zer|ent))"
         r"(?:s[pt]r?|sch[lmnrw]|[bfgkp]l|kn|zw|pf)|(?<=[^aeiouäöü])s[pt]r|[bdfgkpt]r|[cpt]h|ck|qu"
         r"|(?<=[^aeiouäöü])[bfkp]l(?!ich|os|ing)",
         ("(?<=^[vz]?e)r(?=[aiouäöü])|(?<=^(?:üb|unt|hint)e)r(?=[aiou])",),

@@ -28,9 +28,12 @@ def names_itself(look: Look, lines: list[str]) -> bool:
     if not (match := _WITH_ARTIST.fullmatch(text)) or text in lines:
         return False
     parts = match["artist"], match["title"]
-    named = labels.names_singers(parts[0]) or (" - " in text and labels.names_singers(parts[1]))
-    habit = _share(lines, _in_title_case) > 0.3 and " - " not in text
-    return named and not habit and not any(part[:1].islower() for part in parts)
+    if any(part[:1].islower() for part in parts):
+        return False
+    dashed = match.start("artist") == 0
+    if _share(lines, _in_title_case) > 0.3:  # capitals say nothing in this sheet
+        return dashed and any(map(labels.names_singers, parts))
+    return any(map(labels.names_artist, parts if dashed else parts[:1]))
 
 
 def is_title(rows: list[Look], following: Look, lines: list[str]) -> bool:
@@ -43,32 +46,43 @@ def is_title(rows: list[Look], following: Look, lines: list[str]) -> bool:
     words = plain_words(title)
     if not 0 < len(words) <= _LONGEST_TITLE or title[-1] in ",;:" or title[0] in "([":
         return False
-    if len(rows) == 2 and not labels.names_singers(tidy(rows[1].text)):
+    if len(rows) == 2 and not _could_name_artist(tidy(rows[1].text)):
         return False
     if len(rows) == 1 and len(title) > 1 and all(map(labels.is_call, words)):
         return False
     if _opens_the_song(following) or _MARKED.fullmatch(title):
         return True
-    return title not in lines and _stands_out(title, lines, confirmed=len(rows) == 2)
+    if title in lines:
+        return False
+    section = following.section if following.is_aside else None
+    headed = len(rows) == 1 and section is not None and not section.number
+    dashed = " - " in title and title[0].isupper() and not any(" - " in line for line in lines)
+    return headed or dashed or _stands_out(title, lines, confirmed=len(rows) == 2)
 
 
 def byline(look: Look) -> str:
     """The artist in `by The Larks`, or nothing."""
     match = _BYLINE.fullmatch(tidy(look.text))
-    return match[1] if match and labels.names_singers(match[1]) else ""
+    return match[1] if match and labels.names_artist(match[1]) else ""
 
 
 def as_title(look: Look) -> Look:
     text = tidy(look.text)
     title, artist = debris.page_title(text) or text, ""
     match = _WITH_ARTIST.fullmatch(title)
-    if match and (match.start("artist") == 0 or labels.names_singers(match["artist"])):
+    if match and (match.start("artist") == 0 or labels.names_artist(match["artist"])):
         title, artist = match["title"], match["artist"]
     return Look(look.text, AsideKind.TITLE, title=title.strip('"#*「」『』《》 '), artist=artist)
 
 
 def as_artist(look: Look) -> Look:
-    return Look(look.text, AsideKind.CREDIT, artist=byline(look) or tidy(look.text))
+    return Look(
+        look.text, AsideKind.CREDIT, artist=byline(look) or tidy(look.text).removeprefix("by ")
+    )
+
+
+def _could_name_artist(text: str) -> bool:
+    return labels.names_artist(text) or bool(regex.fullmatch(r"by \S+(?: \S+)?", text))
 
 
 def _stands_out(title: str, lines: list[str], *, confirmed: bool) -> bool:

@@ -235,6 +235,11 @@ def test_a_pinned_line_is_not_lost_by_coming_to_look_like_a_heading():
     assert (result.lines[2].text, result.lines[2].words[0].start.pinned) == ("Chorus", True)
 
 
+def test_nor_by_coming_to_look_like_a_title():
+    song = song_of(sheet(["Paper Boats are all I own", *VERSE]))
+    assert times(edited(song, "Boats ", "Boats\n\n")) == times(song)
+
+
 def test_findings_go_with_their_lines():
     song = song_of(sheet(VERSE))
     findings = [Finding(FindingKind.DOUBTFUL, "?", (line.id,)) for line in song.lines]

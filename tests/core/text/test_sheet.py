@@ -125,6 +125,10 @@ def test_an_everyday_word_is_a_heading_among_headings_like_it():
         ("[ti:Paper Boats]\n[ar:The Larks]\n", "Paper Boats", "The Larks"),
         ("{title: Paper Boats}\n{artist: The Larks}\n", "Paper Boats", "The Larks"),
         ("紙の舟\n作詞：山田\n作曲：川田\n\n", "紙の舟", ""),
+        ("Paper Boats\nLos Barcos\n\n", "Paper Boats", "Los Barcos"),
+        ("Paper Boats\nby anamoss\n\n", "Paper Boats", "anamoss"),
+        ("Los Barcos - Paper boats\n", "Paper boats", "Los Barcos"),
+        ("Paper boats\n\n[Chorus]\n", "Paper boats", ""),
         ("Paper boats\n\n[Verse 1]\n", "Paper boats", ""),
         ("3 Contributors\nTranslations\nEspañol\nPaper Boats Lyrics\n", "Paper Boats", ""),
     ],
@@ -164,7 +168,8 @@ def test_page_text_is_set_aside_even_when_stuck_to_a_line():
             "You might also like",
             *["Night Bus", "Ana Moss", "Wet Socks", "The Larks", "So it goes", "Ben Reed"],
             "[Chorus]",
-            *CHORUS,
+            *[f"<i>{line}</i><br>" for line in CHORUS],
+            *["See The Larks Live", "Get tickets as low as $20", "0:42", "[Music]"],
             f"You might also like{SECOND_VERSE[0]}",
             f"{SECOND_VERSE[1]}42Embed",
             "",
@@ -225,6 +230,11 @@ def test_singers_take_turns():
         ("(Both) ", "Both", "all of them"),
         ("[Ana] ", "Ana", "mine"),
     ]
+
+
+@pytest.mark.parametrize("tag", ["Both: ", "ANA: ", "[Ana] ", "男："])
+def test_a_single_tag_that_is_plainly_one(tag):
+    assert sung(tag + sheet(VERSE)) == VERSE
 
 
 def test_a_heading_names_the_singer_of_its_section():
@@ -331,6 +341,11 @@ def test_a_translation_under_every_line(original):
     assert [(line.text, line.translation) for line in lines] == list(
         zip(original, english, strict=True)
     )
+
+
+def test_a_stray_kana_does_not_make_a_chinese_sheet_japanese():
+    first, *_ = read_sheet("纸船\n慢慢走\n今天\n又下雨\n猫の家").lines
+    assert [word.text for word in first.words] == ["纸", "船"]
 
 
 def test_a_song_in_two_languages_is_all_sung():
