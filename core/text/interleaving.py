@@ -42,7 +42,7 @@ def _romanised(
 ) -> Iterator[tuple[int, int]]:
     """Each line with its romanisation: the row below, the row above, or the next stanza's row."""
     originals = {index for stanza in stanzas for index in stanza if has_other_script(texts[index])}
-    if not originals:
+    if 5 * len(originals) <= sum(map(len, stanzas)):
         return
     below = [pair for stanza in stanzas for pair in pairwise(stanza)]
     apart = [

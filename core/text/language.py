@@ -7,24 +7,18 @@ import regex
 
 from singline.core.song.document import Song
 from singline.core.text.common_words import COMMON_WORDS
-from singline.core.text.letters import has_latin, has_other_script, plain_words, without_accents
+from singline.core.text.letters import (
+    KANA,
+    has_latin,
+    has_other_script,
+    plain_words,
+    without_accents,
+)
 
-# Scripts that name their language, with the number of Latin letters that a character is worth.
-_SCRIPTS = {
-    "ja": (r"\p{Hiragana}\p{Katakana}", 2),
-    "zh": (r"\p{Han}", 3),
-    "ko": (r"\p{Hangul}", 3),
-    "th": (r"\p{Thai}", 1),
-    "el": (r"\p{Greek}", 1),
-    "he": (r"\p{Hebrew}", 1),
-    "hy": (r"\p{Armenian}", 1),
-    "ka": (r"\p{Georgian}", 1),
-    "hi": (r"\p{Devanagari}", 1),
-    "bn": (r"\p{Bengali}", 1),
-    "pa": (r"\p{Gurmukhi}", 1),
-    "ta": (r"\p{Tamil}", 1),
-    "te": (r"\p{Telugu}", 1),
-}
+_SCRIPT_NAMES = """zh:Han ko:Hangul th:Thai el:Greek he:Hebrew hy:Armenian ka:Georgian hi:Devanagari
+    bn:Bengali pa:Gurmukhi ta:Tamil te:Telugu"""
+_SCRIPTS = {pair[:2]: rf"\p{{{pair[3:]}}}" for pair in _SCRIPT_NAMES.split()} | {"ja": KANA}
+_LETTERS_WORTH = {"ja": 2, "zh": 3, "ko": 3}  # a character of these says as much as several
 _OTHER_SCRIPT_SHARE = 0.2  # a song with this much Korean is Korean, whatever its English hook
 _FEWEST_WORDS = 4
 _COMMON_SHARE = 0.17
@@ -93,8 +87,8 @@ def _by_script(text: str) -> str | None:
         return None
     text = without_accents(text)
     amounts = {
-        language: weight * len(regex.findall(f"[{script}]", text))
-        for language, (script, weight) in _SCRIPTS.items()
+        language: _LETTERS_WORTH.get(language, 1) * len(regex.findall(f"[{script}]", text))
+        for language, script in _SCRIPTS.items()
     }
     if amounts["ja"] > 0.1 * amounts["zh"]:
         amounts["ja"] += amounts.pop("zh")

@@ -21,6 +21,7 @@ def set_margins_aside(looks: list[Look]) -> None:
     _page_header(looks)
     _suggestions(looks)
     _buttons(looks)
+    _sung_credits(looks)
     _head(looks)
     _foot(looks)
 
@@ -55,6 +56,21 @@ def _buttons(looks: list[Look]) -> None:
             beside = looks[max(index - 1, 0) : index + 2]
             if any(each.is_aside and debris.is_page_text(tidy(each.text)) for each in beside):
                 _confirm(looks, [index])
+
+
+def _sung_credits(looks: list[Look]) -> None:
+    """`Written by Fate` is sung if it touches the song's lines, and no title stands over it."""
+    above: list[Look] = []
+    for index, look in enumerate(looks):
+        if look.kind is None:
+            above.append(look)
+        elif look.kind is AsideKind.CREDIT and len(above) > 1:
+            credit = debris.credit_in(tidy(look.text))
+            beside = [each.kind for each in looks[index - 1 : index + 2]]
+            titled = len(above) == 2 and labels.names_artist(tidy(above[1].text))
+            among = None in beside and beside.count(AsideKind.CREDIT) == 1
+            if credit and credit.could_be_sung and among and not titled:
+                looks[index] = replace(look, sure=False)
 
 
 def _head(looks: list[Look]) -> None:

@@ -99,13 +99,17 @@ def _cut(text: str, placed: list[tuple[int, Syllable]]) -> tuple[Syllable, ...]:
     result: list[Syllable] = []
     for index, (_, syllable) in enumerate(placed):
         piece = next(pieces) if syllable.text or not index else ""
-        if result and syllable.text and not (piece and any(each.text for each in result)):
-            last = result.pop()
-            notes = last.notes + syllable.notes
-            result.append(replace(last, text=last.text + piece, end=syllable.end, notes=notes))
-        else:
-            result.append(replace(syllable, text=piece))
+        result.append(replace(syllable, text=piece))
+        if index and syllable.text and not (piece and result[0].text):
+            first = -2 if result[0].text else 0
+            result[first:] = [_as_one(result[first:])]
     return tuple(result)
+
+
+def _as_one(syllables: list[Syllable]) -> Syllable:
+    text = "".join([syllable.text for syllable in syllables])
+    notes = tuple([note for syllable in syllables for note in syllable.notes])
+    return Syllable(text, syllables[0].start, syllables[-1].end, notes=notes)
 
 
 def _places(before: str, after: str) -> list[int]:

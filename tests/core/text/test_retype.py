@@ -200,6 +200,11 @@ def test_furigana_can_be_added_and_removed():
     assert times(edited(read, "(うそ)", "")) == times(song)
 
 
+def test_deleting_the_first_of_two_kanji_leaves_no_empty_syllable_in_front():
+    (word,) = edited(song_of("東京大学", language="ja"), "東京", "").words
+    assert (word.syllables[0].text, word.start.pinned, word.end.pinned) == ("大学", True, True)
+
+
 def test_implied_lines_follow_their_source_and_keep_their_own_times():
     song = song_of(sheet(["[Chorus]", *CHORUS], VERSE, "[Chorus]"))
     result = edited(song, "boats", "little boats")

@@ -97,6 +97,11 @@ def test_a_sung_line_is_never_dropped_for_its_looks(line):
     assert line in sung(sheet(["[Verse]", *VERSE], ["[Chorus]", CHORUS[0], line, CHORUS[1]]))
 
 
+def test_a_line_that_reads_like_a_credit_is_sung_among_lines():
+    rows = [*VERSE, "Written by Fate", *CHORUS, "Music by Moonlight"]
+    assert sung("\n".join(rows)) == rows
+
+
 def test_an_everyday_word_is_a_heading_among_headings_like_it():
     text = sheet(["Verse", *VERSE], ["Chorus", *CHORUS], ["Bridge", *SECOND_VERSE])
     assert sung(text) == SONG
