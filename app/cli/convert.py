@@ -14,8 +14,20 @@ from singline.core.tasks.export import check_outputs, export, needs_audio
 from singline.core.tasks.load import load_song, with_audio
 
 source_argument = click.argument("source", metavar="IN", type=FILE)
+outputs_option = click.option(
+    "-o",
+    "--output",
+    "outputs",
+    type=FILE,
+    multiple=True,
+    required=True,
+    help="A file to write, whose suffix chooses the format. May be repeated.",
+)
+format_option = click.option(
+    "--format", type=click.Choice(list(FORMATS)), help="The format, where a suffix allows several."
+)
 audio_option = click.option("--audio", type=FILE, help="The recording, if IN does not lead to it.")
-encoding_option = click.option("--encoding", help="IN's encoding, such as cp1251. Else detected.")
+encoding_option = click.option("--encoding", help="The text's encoding, if its detection fails.")
 force_option = click.option("--force", is_flag=True, help="Replace outputs that exist.")
 
 
@@ -26,20 +38,21 @@ def opened(source: Path, encoding: str | None) -> Song:
     return song
 
 
+def unless_project(source: Path) -> list[Path]:
+    """The input to protect. A project may be replaced, since that leaves a backup."""
+    return [] if source.suffix.lower() == SUFFIX else [source]
+
+
+def write_outputs(song: Song, outputs: tuple[Path, ...], format: str | None, force: bool) -> None:
+    for output in outputs:
+        for loss in export(song, output, format=format, force=force):
+            say(f"{output}: {loss}")
+
+
 @click.command("convert")
 @source_argument
-@click.option(
-    "-o",
-    "--output",
-    "outputs",
-    type=FILE,
-    multiple=True,
-    required=True,
-    help="A file to write, whose suffix chooses the format. May be repeated.",
-)
-@click.option(
-    "--format", type=click.Choice(list(FORMATS)), help="The format, where a suffix allows several."
-)
+@outputs_option
+@format_option
 @audio_option
 @encoding_option
 @force_option
@@ -54,13 +67,9 @@ def command(
     **looks: Any,
 ) -> None:
     """Write a project or any timed file in other formats. No time is changed."""
-    protected = [] if source.suffix.lower() == SUFFIX else [source]  # a project leaves a backup
-    protected += [audio] if audio else []
+    protected = unless_project(source) + ([audio] if audio else [])
     check_outputs(outputs, format=format, force=force, protected=protected)
     song = opened(source, encoding)
     if audio or any(map(needs_audio, outputs)):
         song = with_audio(song, source, audio)
-    song = dressed(song, looks, force)
-    for output in outputs:
-        for loss in export(song, output, format=format, force=force):
-            say(f"{output}: {loss}")
+    write_outputs(dressed(song, looks, force), outputs, format, force)
