@@ -1,6 +1,7 @@
 """From what a reader found to a song: every reader hands over cues, and words are cut here."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import count, groupby, pairwise
 from typing import NamedTuple
 
@@ -59,6 +60,15 @@ class Cue(NamedTuple):
         return min([ms for ms in times if ms is not None], default=0)
 
 
+@dataclass(slots=True)
+class _Draft:
+    owner: Word
+    backing: bool
+    confidence: float | None
+    parts: list[Syllable]
+    space: str = ""
+
+
 def tidy(text: str) -> str:
     """Text fit for one row of a sheet, without the joiners that writers put in."""
     text = text.replace(JOINER, "").replace("\ufeff", "")
@@ -108,50 +118,44 @@ def _stamp(ms: int | None) -> Stamp | None:
 
 
 def _words(cue: Cue, language: str | None, ids: Iterator[int]) -> tuple[Word, ...]:
+    """The words of a cue's text, cut into syllables wherever a fragment ends inside one."""
     fragments = [fragment._replace(text=tidy(fragment.text)) for fragment in cue.fragments]
-    text = "".join([fragment.text for fragment in fragments]).rstrip()
-    # For each letter, the word that it falls in. White space falls in none.
-    owners: list[int | None] = [None] * (len(text) - len(text.lstrip()))
-    bracketed = [False] * len(owners)
-    for at, word in enumerate(split_words(text, language, count())):
-        owners += [at] * len(word.text) + [None] * len(word.space)
-        bracketed += [word.backing] * len(word.text + word.space)
-    if cue.whole_words:
-        owners = [None if c.isspace() else at for at, f in enumerate(fragments) for c in f.text]
+    text = "".join([fragment.text for fragment in fragments]).lstrip()
+    # For each letter, the word that it would fall in if the text had been typed.
+    typed: list[Word | None] = []
+    for word in split_words(text, language, count()):
+        typed += [word] * len(word.text) + [None] * len(word.space)
 
-    words: list[list[Syllable]] = []
-    sources: list[tuple[bool, float | None]] = []
-    spaces: list[str] = []
-    position, current = 0, None
+    words: list[_Draft] = []
+    position = len(text) - sum([len(fragment.text) for fragment in fragments])
     for fragment in fragments:
-        mine = owners[position : position + len(fragment.text)]
-        first, position = position, position + len(fragment.text)
         if fragment.held and words:
-            words[-1].append(_syllable("", fragment, True, True))
-        runs = [(owner, len(list(run))) for owner, run in groupby(mine)]
-        if fragment.reading and None not in mine and mine:
-            runs, current = [(mine[-1], len(mine))], mine[-1] if current == mine[0] else None
-        sung = [at for at, (owner, _) in enumerate(runs) if owner is not None]
+            words[-1].parts.append(_syllable("", fragment, True, True))
+        body = fragment.text.strip()
+        before, _, after = fragment.text.partition(body) if body else ("", "", fragment.text)
+        owners = typed[position + len(before) : position + len(before) + len(body)]
+        position += len(fragment.text)
+        if cue.whole_words or fragment.reading:
+            owners = owners[:1] * len(body)
+        runs = [(owner, len(list(run))) for owner, run in groupby(owners)]
+
         offset = 0
-        for at, (owner, length) in enumerate(runs):
-            part = fragment.text[offset : offset + length]
-            offset += length
+        for owner, length in [(None, len(before)), *runs, (None, len(after))]:
+            part, offset = fragment.text[offset : offset + length], offset + length
             if owner is None:
-                spaces[-1:] = [space + part for space in spaces[-1:]]
+                for last in words[-1:]:
+                    last.space += part
                 continue
-            backing = (
-                bracketed[first + offset - 1] if fragment.backing is None else fragment.backing
-            )
-            if owner != current or backing != sources[-1][0]:
-                words.append([])
-                sources.append((backing, fragment.confidence))
-                spaces.append("")
-            words[-1].append(_syllable(part, fragment, at == sung[0], at == sung[-1]))
-            current = owner
-    spaces[-1:] = [""]
+            backing = owner.backing if fragment.backing is None else fragment.backing
+            goes_on = words and (words[-1].owner, words[-1].backing) == (owner, backing)
+            if not goes_on or words[-1].space or cue.whole_words:
+                words.append(_Draft(owner, backing, fragment.confidence, []))
+            edges = offset - length == len(before), offset == len(before + body)
+            words[-1].parts.append(_syllable(part, fragment, *edges))
+    words[-1].space = ""
     return tuple(
-        Word(next(ids), tuple(parts), space, backing=backing, confidence=confidence)
-        for parts, space, (backing, confidence) in zip(words, spaces, sources, strict=True)
+        Word(next(ids), tuple(w.parts), w.space, backing=w.backing, confidence=w.confidence)
+        for w in words
     )
 
 

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from statistics import median
 
-from singline.core.formats.cues import Cue, Fragment, by_pauses, cue_of_words, song_of
+from singline.core.formats.cues import Cue, Fragment, by_pauses, cue_of_words, song_of, unspaced
 from singline.core.formats.format import (
     Feature,
     Format,
@@ -46,7 +46,8 @@ def _read(file: Input) -> Loaded:
     labels.sort(key=lambda label: label.start_ms or 0)
     lengths = [label.end_ms - (label.start_ms or 0) for label in labels if label.end_ms]
     single = sum(len(label.text.split()) == 1 for label in labels) > 0.8 * len(labels)
-    if single and median(lengths or [0]) <= _LONGEST_USUAL_WORD_MS:
+    spaceless = any(unspaced(label.text[0]) for label in labels)  # then a line looks like a word
+    if single and not (spaceless and median(lengths or [0]) > _LONGEST_USUAL_WORD_MS):
         cues = list(map(cue_of_words, by_pauses(labels)))
     else:
         cues = [Cue([Fragment(label.text)], label.start_ms, label.end_ms) for label in labels]

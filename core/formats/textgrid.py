@@ -49,11 +49,11 @@ class _Interval(NamedTuple):
 class _Tier(NamedTuple):
     name: str
     line: int
-    intervals: list[_Interval]
+    intervals: list[_Interval]  # those with text; a tier of points has none
+    empty: bool
 
 
 def _tiers(file: Input) -> Iterator[_Tier]:
-    """Every tier, with the intervals that have text. A tier of points has none."""
     tokens = (token for token in _TOKEN.finditer(file.text) if token.lastindex)
     line, position = 1, 0
 
@@ -82,7 +82,8 @@ def _tiers(file: Input) -> Iterator[_Tier]:
         items = [
             _Interval(time(), time() if spans else 0, tidy(take(1)).strip()) for _ in range(size())
         ]
-        yield _Tier(name.strip('" '), first, sorted(i for i in items if i.text) if spans else [])
+        labelled = sorted(item for item in items if item.text)
+        yield _Tier(name.strip('" '), first, labelled if spans else [], not labelled)
 
 
 def _read(file: Input) -> Loaded:
@@ -103,9 +104,8 @@ def _read(file: Input) -> Loaded:
 
     cues: list[Cue] = []
     used = {tier.line for group in groups.values() for tier in group.values()}
-    problems = [
-        skipped(t.line, "a tier", t.name or "(no name)") for t in tiers if t.line not in used
-    ]
+    unused = [tier for tier in tiers if tier.line not in used and not tier.empty]
+    problems = [skipped(tier.line, "a tier", tier.name or "(no name)") for tier in unused]
     for (voice, _), group in groups.items():
         outer, *inner = [group[level] for level in _LEVELS if level in group]
         for interval in outer.intervals:

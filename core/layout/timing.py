@@ -146,19 +146,12 @@ def _spans(parts: Sequence[Syllable], line_start: int, line_end: int) -> list[tu
     return spans
 
 
-def flow(
-    beats: Sequence[Beat], step_ms: int, grain: Grain = Grain.SYLLABLES, overlapping: bool = False
-) -> list[Beat]:
+def flow(beats: Sequence[Beat], step_ms: int, grain: Grain = Grain.SYLLABLES) -> list[Beat]:
     """A line's beats on a format's time step: in order, none empty and none overlapping.
 
     What cannot stand alone joins its neighbour: an untimed word, or a backing word sung over the
-    lead. The lead's times are never given up for it. With `overlapping`, backing words keep their
-    times whatever the lead does.
+    lead. The lead's times are never given up for it.
     """
-    if overlapping:
-        parts = [list(part) for _, part in groupby(beats, lambda beat: beat.backing)]
-        if all(any(beat.stated for beat in part) for part in parts):
-            return [beat for part in parts for beat in flow(part, step_ms, grain)]
     runs: list[list[Beat]] = []
     leaders: list[Beat] = []
     waiting: list[Beat] = []
@@ -177,6 +170,20 @@ def flow(
     if not runs:
         runs, leaders = [waiting], waiting[:1]
     return in_order(map(_joined, runs, leaders), step_ms)
+
+
+def flow_apart(beats: Sequence[Beat], step_ms: int) -> list[list[Beat]]:
+    """For formats in which backing words may overlap the lead: each run of either, in order."""
+    runs = [flow(list(run), step_ms, Grain.MORAE) for _, run in groupby(beats, _is_backing)]
+    ordered = {
+        backing: iter(in_order([b for run in runs for b in run if b.backing == backing], step_ms))
+        for backing in (False, True)
+    }
+    return [[next(ordered[beat.backing]) for beat in run] for run in runs]
+
+
+def _is_backing(beat: Beat) -> bool:
+    return beat.backing
 
 
 def _cuts(beat: Beat, opens_word: bool, grain: Grain) -> bool:
@@ -215,9 +222,10 @@ def _joined(run: list[Beat], leader: Beat) -> Beat:
     )
 
 
-def in_order(beats: Iterable[Beat], step_ms: int, not_before: int = 0) -> list[Beat]:
+def in_order(beats: Iterable[Beat], step_ms: int) -> list[Beat]:
     """Round each boundary. An end gives way to the next start; every beat lasts a step at least."""
     placed: list[Beat] = []
+    not_before = 0
     for beat in beats:
         start = max(rounded(beat.start_ms, step_ms), not_before)
         if placed and placed[-1].end_ms > start:

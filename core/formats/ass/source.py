@@ -6,7 +6,15 @@ from singline.core.formats.ass.karaoke import FILL_LEFTWARDS, escaped, karaoke_t
 from singline.core.formats.ass.script import STEP_MS, Event, script_rows
 from singline.core.formats.format import Written, written_rows
 from singline.core.layout.direction import reads_leftwards
-from singline.core.layout.timing import Beat, Grain, TimedLine, flow, rounded, timed_lines
+from singline.core.layout.timing import (
+    Beat,
+    Grain,
+    TimedLine,
+    flow,
+    flow_apart,
+    rounded,
+    timed_lines,
+)
 from singline.core.song.document import Song
 
 RIGHT_TO_LEFT = "Default RTL"
@@ -14,7 +22,11 @@ SECOND_ROWS = ("Romanisation", "Translation")
 
 
 def line_beats(timed: TimedLine, overlapping: bool) -> list[Beat]:
-    return flow(timed.beats, STEP_MS, Grain.MORAE, overlapping) if timed.worded else []
+    if not timed.worded:
+        return []
+    if overlapping:
+        return [beat for run in flow_apart(timed.beats, STEP_MS) for beat in run]
+    return flow(timed.beats, STEP_MS, Grain.MORAE)
 
 
 def line_event(timed: TimedLine, overlapping: bool = False) -> Event:

@@ -22,13 +22,13 @@ def _meta(tick: int, kind: int, text: str) -> Event:
 
 
 def _lyrics(lines: Sequence[TimedLine], clock: Clock, kar: bool) -> Iterator[Event]:
-    tick = 0
+    tick = -1
     for timed, after in zip(lines, [*lines[1:], None], strict=True):
         beats = flow(timed.beats, 1, Grain.MORAE)
         opening = "/" if timed.heading is None and timed is not lines[0] else "\\"
         closing = " \r" if after and after.heading is None else " \n"
         for at, beat in enumerate(beats):
-            tick = max(tick, clock.tick(beat.start_ms))
+            tick = max(tick + 1, clock.tick(beat.start_ms))
             text = _LOOKS_LIKE_MARKUP.sub(JOINER, one_row(beat.text)) or "-"
             if kar:
                 yield _meta(tick, events.TEXT, (beats[at - 1].space if at else opening) + text)

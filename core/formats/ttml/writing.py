@@ -10,7 +10,7 @@ from singline.core.formats.format import Written
 from singline.core.formats.stamps import clock
 from singline.core.formats.ttml import reading
 from singline.core.formats.ttml.tree import XmlError, attribute, local, named, parse
-from singline.core.layout.timing import Beat, Grain, TimedLine, flow, timed_lines
+from singline.core.layout.timing import Beat, TimedLine, flow_apart, timed_lines
 from singline.core.song.document import Song
 
 _TTML = "http://www.w3.org/ns/ttml"
@@ -81,7 +81,7 @@ def write(song: Song, path: Path) -> Written:
     body.set("dur", _times(0, max(map(max, extents.values()), default=0))["end"])
 
     xml = '<?xml version="1.0" encoding="UTF-8"?>\n' + tostring(root, "unicode") + "\n"
-    gathered = any(len(_parts(timed)) < len(_runs(timed)) for timed in lines)
+    gathered = any(map(_scattered, lines))
     remarks = ("Backing words were gathered at the ends of their lines.",) if gathered else ()
     return Written(_NOT_XML.sub("", xml).encode(), remarks)
 
@@ -116,18 +116,15 @@ def _agents(head: Element, paragraphs: list[Element], voices: list[str]) -> dict
     return agents
 
 
-def _runs(timed: TimedLine) -> list[list[Beat]]:
-    return [list(run) for _, run in groupby(timed.beats, lambda beat: beat.backing)]
+def _scattered(timed: TimedLine) -> bool:
+    """Whether it has several runs of backing words, where a line may have only one."""
+    return timed.worded and sum(key for key, _ in groupby(b.backing for b in timed.beats)) > 1
 
 
-def _parts(timed: TimedLine) -> list[list[Beat]]:
-    """A line may have only one backing span."""
-    runs = _runs(timed)
-    if not timed.worded or sum(run[0].backing for run in runs) < 2:
-        return runs
+def _gathered(timed: TimedLine) -> list[Beat]:
     beats = [*timed.beats[:-1], timed.beats[-1]._replace(space=" ")]
-    lead, backing = ([beat for beat in beats if beat.backing == kind] for kind in (False, True))
-    return [lead, [*backing[:-1], backing[-1]._replace(space="")]]
+    *rest, last = sorted(beats, key=lambda beat: beat.backing)
+    return [*rest, last._replace(space="")]
 
 
 def _fill(p: Element, timed: TimedLine) -> int:
@@ -136,10 +133,9 @@ def _fill(p: Element, timed: TimedLine) -> int:
         p.text = timed.line.text
         return timed.end_ms
     end_ms = timed.end_ms
-    for part in _parts(timed):
-        beats, parent = flow(part, 1, Grain.MORAE), p
-        end_ms = max(end_ms, beats[-1].end_ms)
-        if part[0].backing:
+    for beats in flow_apart(_gathered(timed) if _scattered(timed) else timed.beats, 1):
+        parent, end_ms = p, max(end_ms, beats[-1].end_ms)
+        if beats[0].backing:
             times = _times(beats[0].start_ms, beats[-1].end_ms)
             parent = SubElement(p, "span", {"ttm:role": reading.BACKING} | times)
         parent.extend(_spans(beats))

@@ -26,7 +26,8 @@ class _Phrase(NamedTuple):
 
 def _notes(timed: TimedLine) -> list[tuple[Note, str]]:
     notes: list[tuple[Note, str]] = []
-    for beat in flow(timed.beats, 1, Grain.ESTIMATES):
+    charted = any(beat.notes for beat in timed.beats)  # then a note may hold several words
+    for beat in flow(timed.beats, 1, Grain.MORAE if charted else Grain.ESTIMATES):
         own = notes_of(beat) or [Note(beat.start_ms, beat.end_ms)]
         text = one_row(beat.text).replace(chart.HELD, JOINER + chart.HELD) or chart.HELD
         texts = [text, *[chart.HELD] * (len(own) - 1)]

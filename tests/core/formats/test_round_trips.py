@@ -21,16 +21,23 @@ def written(song, format):
     return Input(path, format.write(song, path).data, "utf-8")
 
 
+def letters(text):
+    return "".join(text.split())
+
+
 def placed(song, edge, whole_words=False):
     """Each stated time, by how many letters come before its place."""
-    found, letters = {}, 0
-    for word in song.words:
-        for at, part in enumerate(word.syllables):
-            stamp = getattr(part, edge)
-            outer = at == (0 if edge == "start" else len(word.syllables) - 1)
-            if stamp and (outer or not whole_words):
-                found[letters + (len(part.text) if edge == "end" else 0)] = stamp.ms
-            letters += len(part.text)
+    found, before = {}, 0
+    for line in song.lines:
+        if edge == "start":
+            found[before] = line.start_ms
+        for word in line.words:
+            for at, part in enumerate(word.syllables):
+                stamp, after = getattr(part, edge), before + len(letters(part.text))
+                outer = at == (0 if edge == "start" else len(word.syllables) - 1)
+                if stamp and (outer or not whole_words):
+                    found[before if edge == "start" else after] = stamp.ms
+                before = after
     return found
 
 
@@ -43,7 +50,9 @@ def test_what_a_format_declares_comes_back(format, song):
     assert not problems
     assert " ".join(line.text for line in back.lines) == " ".join(line.text for line in song.lines)
 
-    if format.name != "labels":
+    # A file of labels does not say whether a lone word is a whole line.
+    lone_words = format.name == "labels-lines" and not any(line.words[1:] for line in song.lines)
+    if format.name != "labels" and not lone_words:
         for old, new in zip(song.lines, back.lines, strict=True):
             assert (new.text, new.start_ms) == (old.text, close(old.start_ms))
             if Feature.LINE_ENDS in keeps:
@@ -56,10 +65,7 @@ def test_what_a_format_declares_comes_back(format, song):
     for edge, feature in (("start", Feature.WORDS), ("end", Feature.WORD_ENDS)):
         if feature in keeps:
             wanted = placed(song, edge, whole_words=Feature.SYLLABLES not in keeps)
-            found = {0: back.lines[0].start_ms} | placed(back, edge)
-            for line_start, line in zip(_line_starts(back), back.lines, strict=True):
-                if edge == "start":
-                    found.setdefault(line_start, line.start_ms)  # one syllable is a whole line
+            found = placed(back, edge)
             assert {place: found.get(place) for place in wanted} == close(wanted)
 
     if Feature.NOTES in keeps:
@@ -70,13 +76,6 @@ def test_what_a_format_declares_comes_back(format, song):
         assert [pitch for pitch in pitches[1] if pitch != 60] == [p for p in pitches[0] if p != 60]
 
 
-def _line_starts(song):
-    letters = 0
-    for line in song.lines:
-        yield letters
-        letters += sum(len(word.text) for word in line.words)
-
-
 @every_format
 @settings(max_examples=30)
 @given(song=ragged_songs())
@@ -84,8 +83,8 @@ def test_no_song_is_too_ragged_to_write(format, song):
     back, problems = registry.read(written(song, format))
     assert not problems
 
-    def letters(lines):
-        return sorted("".join("".join(line.text for line in lines).split()))
+    def bag(lines):
+        return sorted(letters("".join(line.text for line in lines)))
 
     kept = [
         line
@@ -93,15 +92,17 @@ def test_no_song_is_too_ragged_to_write(format, song):
         if Feature.UNTIMED in format.keeps or first_time(line) is not None
     ]
     if format.name == "ultrastar":  # lines that are neither singer's are written for both
-        assert set(letters(back.lines)) == set(letters(kept))
+        assert set(bag(back.lines)) == set(bag(kept))
     else:
-        assert letters(back.lines) == letters(kept)
+        assert bag(back.lines) == bag(kept)
 
-    if format.name not in ("singline", "csv"):  # which hold times just as they are
-        for timed in timed_lines(back):
-            lead = [beat for beat in timed.beats if beat.stated and not beat.backing]
-            assert all(beat.end_ms > beat.start_ms for beat in lead)
-            assert all(one.start_ms < other.start_ms for one, other in pairwise(lead))
+    if format.name not in ("singline", "csv", "labels", "labels-lines"):  # which allow overlaps
+        for line in back.lines:
+            parts = [part for word in line.words if not word.backing for part in word.syllables]
+            starts = [part.start.ms for part in parts if part.start]
+            assert starts == sorted(set(starts))
+            for one, other in pairwise(parts):
+                assert not (one.end and other.start and one.end.ms > other.start.ms)
 
 
 @pytest.mark.parametrize(
@@ -112,9 +113,10 @@ def test_no_song_is_too_ragged_to_write(format, song):
 def test_imports_are_marked_and_a_second_trip_changes_nothing(format, song):
     once = registry.read(written(song, format)).song
     twice = registry.read(written(once, format)).song
-    assert [(t.line.text, t.start_ms, t.end_ms, t.beats) for t in timed_lines(twice)] == [
-        (t.line.text, t.start_ms, t.end_ms, t.beats) for t in timed_lines(once)
-    ]
+    for old, new in zip(timed_lines(once), timed_lines(twice), strict=True):
+        assert (new.start_ms, new.end_ms) == (old.start_ms, old.end_ms)
+        for old_beat, new_beat in zip(old.beats, new.beats, strict=True):
+            assert new_beat == old_beat
     assert all(line.overruled for line in once.lines)
     stamps = [stamp for word in once.words for stamp in (word.start, word.end) if stamp]
     assert all(stamp.source is Source.IMPORT for stamp in stamps)
