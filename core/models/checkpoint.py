@@ -13,6 +13,8 @@ from singline.core.models.hearing import Floats
 
 Weights = Callable[[str], Floats]
 
+AUX_HEADS = "aux_heads.safetensors"
+
 _INDEX = "model.safetensors.index.json"
 
 
@@ -21,13 +23,18 @@ class Checkpoint:
         import ml_dtypes  # noqa: F401  (teaches NumPy bfloat16)
 
         self.folder = folder
-        self.config: dict[str, Any] = json.loads((folder / "config.json").read_bytes())
+        self.config = self.settings("config.json")
         self.files: dict[str, Path] = {}
-        for path in _weight_files(folder):
+        for path in [*_weight_files(folder), *folder.glob(AUX_HEADS)]:
             if not path.is_file():
                 raise ModelError(f"{folder} has no {path.name}, and only safetensors are loaded.")
             with safe_open(path, "np") as file:
                 self.files |= dict.fromkeys(file.keys(), path)
+
+    def settings(self, name: str) -> dict[str, Any]:
+        """A JSON file's content, or nothing if there is no such file."""
+        path = self.folder / name
+        return dict(json.loads(path.read_bytes())) if path.is_file() else {}
 
     def tensor(self, name: str) -> Floats:
         # Opened anew each time, so that what has been read does not stay mapped in memory.

@@ -4,10 +4,11 @@ from pathlib import Path
 
 from singline.core.base.errors import ModelError
 from singline.core.base.progress import Progress
-from singline.core.models import parakeet_graph
+from singline.core.models import avx2, ctc_tables, parakeet_graph, w2v_bert_graph
 from singline.core.models.checkpoint import Checkpoint
 from singline.core.models.devices import Device
-from singline.core.models.store import ENCODER, Family, write_manifest
+from singline.core.models.graph import Graph
+from singline.core.models.store import Family, write_manifest
 
 
 def convert(name: str, source: Path, folder: Path, device: Device, progress: Progress) -> None:
@@ -17,10 +18,14 @@ def convert(name: str, source: Path, folder: Path, device: Device, progress: Pro
     if family == "parakeet":
         parakeet_graph.write_tables(checkpoint, folder)
         if not device.uses_torch:
-            parakeet_graph.write_encoder(checkpoint, folder / ENCODER, progress)
+            parakeet_graph.write_encoder(checkpoint, _graph(folder), progress)
     else:
         _convert_ctc(checkpoint, folder, device, progress)
     write_manifest(folder, name, family, source)
+
+
+def _graph(folder: Path) -> Graph:
+    return Graph(folder, use_avx2=avx2.suits_this_processor())
 
 
 def _family_of(name: str, checkpoint: Checkpoint) -> Family:
@@ -35,14 +40,12 @@ def _family_of(name: str, checkpoint: Checkpoint) -> Family:
 
 
 def _convert_ctc(checkpoint: Checkpoint, folder: Path, device: Device, progress: Progress) -> None:
-    from singline.core.models import ctc_tables, w2v_bert_graph
-
     settings = ctc_tables.write_tables(checkpoint, folder)
     if device.uses_torch:
         return
     if w2v_bert_graph.can_write(checkpoint.config):
-        w2v_bert_graph.write_encoder(checkpoint, folder / ENCODER, progress)
+        w2v_bert_graph.write_encoder(checkpoint, _graph(folder), progress)
     else:
         from singline.core.models import torch_export
 
-        torch_export.write_encoder(checkpoint.folder, folder / ENCODER, settings, progress)
+        torch_export.write_encoder(checkpoint.folder, folder, settings, progress)

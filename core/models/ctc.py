@@ -58,7 +58,7 @@ class Ctc:
 
     def finish(self, outputs: Tracks) -> Tracks:
         hidden = outputs["hidden"]
-        logits = self._head("letters", hidden)
+        logits = self._head("lm_head", hidden)
         logits -= logits.max(axis=1, keepdims=True)
         logits -= np.log(np.exp(logits).sum(axis=1, keepdims=True))
         tracks = {

@@ -1,7 +1,9 @@
 """Where an encoder can run, and in what precision."""
 
+import os
 import platform
 import shutil
+import sys
 from functools import cache
 from typing import NamedTuple
 
@@ -39,6 +41,11 @@ def pick_device(name: str) -> Device:
     if DEVICES[name].is_gpu and name != _gpu():
         raise ModelError(f"This computer has no {name} device that PyTorch can use.")
     return DEVICES[name]
+
+
+def cores() -> int:
+    """How many this process may use."""
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 @cache

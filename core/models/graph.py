@@ -1,22 +1,25 @@
-"""Writes an int8 ONNX graph straight from a checkpoint's weights, one matrix at a time.
+"""Writes an int8 encoder straight from a checkpoint's weights, one matrix at a time.
 
 This needs no torch, takes seconds, and holds no more than one matrix in memory.
 """
 
-from itertools import count
+from itertools import count, groupby
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
-import onnx
 from numpy.typing import ArrayLike
-from onnx import TensorProto, helper, numpy_helper
+from onnx import NodeProto, TensorProto, helper, numpy_helper
 
+from singline.core.models import avx2
 from singline.core.models.hearing import Array
+from singline.core.models.stages import STAGES, WEIGHTS, Linear, Stages, Stored, Subgraph
 
 _RUNTIME = "com.microsoft"
 _RUNTIME_OPS = {"DynamicQuantizeMatMul", "MultiHeadAttention", "QuickGelu"}
-# Seven bits: AVX2 adds pairs of products in 16 bits, which full-range weights would overflow.
+_VERSIONS = [helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME, 1)]
+# Seven bits: x86 adds pairs of products in 16 bits, which full-range weights would overflow.
 _WEIGHT_LIMIT = 63
 _PAGE = 1 << 16  # weights that start on a page can be mapped instead of read
 _END = np.iinfo(np.int64).max
@@ -25,20 +28,19 @@ _END = np.iinfo(np.int64).max
 class Graph:
     """Values are named by strings. Any other argument of `op` becomes a constant."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._data = path.with_suffix(".weights")
-        self._data.write_bytes(b"")
+    def __init__(self, folder: Path, *, use_avx2: bool) -> None:
+        self._folder = folder
+        self._use_avx2 = use_avx2
         self._names = (f"v{n}" for n in count())
-        self._proto = helper.make_graph([], path.stem, [], [])
-
-    def input(self, name: str, *shape: int | str) -> str:
-        self._proto.input.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, shape))
-        return name
+        self._steps: list[NodeProto | Linear] = []
+        self._constants: dict[str, TensorProto] = {}
+        self._types: dict[str, int] = {}  # of the values that are not float
+        self._outputs: list[str] = []
+        (folder / WEIGHTS).write_bytes(b"")
 
     def output(self, name: str, value: str) -> None:
-        self._proto.node.append(helper.make_node("Identity", [value], [name]))
-        self._proto.output.add(name=name)
+        self._steps.append(helper.make_node("Identity", [value], [name]))
+        self._outputs.append(name)
 
     def op(self, kind: str, *inputs: ArrayLike, **attributes: Any) -> str:
         return self.op_with_outputs(kind, 1, *inputs, **attributes)[0]
@@ -49,7 +51,9 @@ class Graph:
         names = [value if isinstance(value, str) else self.constant(value) for value in inputs]
         results = [next(self._names) for _ in range(outputs)]
         domain = _RUNTIME if kind in _RUNTIME_OPS else ""
-        self._proto.node.append(helper.make_node(kind, names, results, domain=domain, **attributes))
+        self._steps.append(helper.make_node(kind, names, results, domain=domain, **attributes))
+        like_input = TensorProto.INT64 if kind == "Shape" else self._type_of(names[0])
+        self._types |= dict.fromkeys(results, attributes.get("to", like_input))
         return results
 
     def constant(self, value: ArrayLike) -> str:
@@ -57,26 +61,26 @@ class Graph:
         if array.dtype.kind == "f":
             array = array.astype(np.float32, copy=False)
         name = next(self._names)
+        self._types[name] = kind = helper.np_dtype_to_tensor_dtype(array.dtype)
         if array.nbytes < _PAGE:
-            self._proto.initializer.append(numpy_helper.from_array(array, name))
+            self._constants[name] = numpy_helper.from_array(array, name)
             return name
-        with self._data.open("ab") as file:
-            file.write(bytes(-file.tell() % _PAGE))
-            place = {"location": self._data.name, "offset": file.tell(), "length": array.nbytes}
-            file.write(array.tobytes())
-        tensor = self._proto.initializer.add(
-            name=name,
-            dims=array.shape,
-            data_type=helper.np_dtype_to_tensor_dtype(array.dtype),
-            data_location=TensorProto.EXTERNAL,
+        self._constants[name] = tensor = TensorProto(
+            name=name, dims=array.shape, data_type=kind, data_location=TensorProto.EXTERNAL
         )
+        place = {"location": WEIGHTS, "offset": self._store(array).offset, "length": array.nbytes}
         for key, setting in place.items():
             tensor.external_data.add(key=key, value=str(setting))
         return name
 
     def linear(self, x: str, weight: Array, bias: Array | None = None) -> str:
         """`x @ weight.T + bias` in int8, with a scale per output. Takes 1x1 convolutions too."""
-        matrix = weight.reshape(len(weight), -1).astype(np.float32, copy=False)
+        matrix = weight.reshape(len(weight), -1)
+        if self._use_avx2:
+            panels, table = avx2.pack(matrix, np.zeros_like(matrix[:, 0]) if bias is None else bias)
+            result = next(self._names)
+            self._steps.append(Linear((x,), (result,), self._store(panels), self._store(table)))
+            return result
         scale = np.maximum(np.abs(matrix).max(axis=1), 1e-12) / _WEIGHT_LIMIT
         integers = np.rint(matrix / scale[:, None]).astype(np.int8).T
         offset = () if bias is None else ("", bias)
@@ -103,5 +107,40 @@ class Graph:
         return self.op("Slice", x, start, end, [axis])
 
     def save(self) -> None:
-        versions = [helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME, 1)]
-        onnx.save(helper.make_model(self._proto, opset_imports=versions, ir_version=9), self._path)
+        """Works backwards, so that each subgraph gives only the values that a later stage reads."""
+        stages: list[Subgraph | Linear] = []
+        wanted = set(self._outputs)
+        for _, group in groupby(reversed(self._steps), type):
+            steps = list(group)
+            nodes = [step for step in reversed(steps) if isinstance(step, NodeProto)]
+            linears = [step for step in steps if isinstance(step, Linear)]
+            for stage in linears or [self._subgraph(nodes, wanted)]:
+                stages.insert(0, stage)
+                wanted.update(stage.inputs)
+        encoded = msgspec.msgpack.encode(Stages(tuple(self._outputs), stages))
+        (self._folder / STAGES).write_bytes(encoded)
+
+    def _subgraph(self, nodes: list[NodeProto], wanted: set[str]) -> Subgraph:
+        made = {name for node in nodes for name in node.output}
+        read = sorted({name for node in nodes for name in node.input if name} - made)
+        inputs = tuple(name for name in read if name not in self._constants)
+        outputs = tuple(sorted(made & wanted))
+        graph = helper.make_graph(
+            nodes,
+            "stage",
+            [helper.make_tensor_value_info(name, self._type_of(name), None) for name in inputs],
+            [helper.make_tensor_value_info(name, self._type_of(name), None) for name in outputs],
+            [self._constants[name] for name in read if name in self._constants],
+        )
+        model = helper.make_model(graph, opset_imports=_VERSIONS, ir_version=9)
+        return Subgraph(inputs, outputs, model.SerializeToString())
+
+    def _type_of(self, name: str) -> int:
+        return self._types.get(name, TensorProto.FLOAT)
+
+    def _store(self, array: Array) -> Stored:
+        with (self._folder / WEIGHTS).open("ab") as file:
+            file.write(bytes(-file.tell() % _PAGE))
+            stored = Stored(file.tell(), array.dtype.str, array.shape)
+            file.write(array.tobytes())
+        return stored

@@ -15,11 +15,11 @@ from tqdm import tqdm
 
 from singline.core.base.errors import ModelError
 from singline.core.base.progress import Progress
-from singline.core.models.checkpoint import is_complete
+from singline.core.models.checkpoint import AUX_HEADS, is_complete
 from singline.core.models.errors import ModelUnavailable
 
 # Never code or pickles.
-_WANTED = ("*.json", "model*.safetensors", "aux_heads.safetensors")
+_WANTED = ("*.json", "model*.safetensors", AUX_HEADS)
 _TIMEOUT_S = 10
 
 

@@ -16,7 +16,7 @@ from singline.core.models.devices import Device
 from singline.core.models.errors import first_line
 from singline.core.models.features import boundary_mel
 from singline.core.models.hearing import Array, Floats, Hearing, Tracks
-from singline.core.models.store import ENCODER, Converted
+from singline.core.models.store import Converted
 from singline.core.models.windows import Window, windows
 
 Encoder = Callable[[Sequence[Floats], Progress], list[Tracks]]
@@ -88,9 +88,9 @@ def _load_encoder(model: Converted, device: Device) -> Encoder:
         from singline.core.models.torch_encoder import TorchEncoder
 
         return TorchEncoder(Path(model.manifest.checkpoint), model.manifest.family, device)
-    from singline.core.models.onnx_encoder import OnnxEncoder
+    from singline.core.models.cpu_encoder import CpuEncoder
 
-    return OnnxEncoder(model.folder / ENCODER, 0)
+    return CpuEncoder(model.folder)
 
 
 def _batches(all_windows: list[Window], size: int) -> Iterator[list[Window]]:

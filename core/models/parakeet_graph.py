@@ -11,6 +11,7 @@ from singline.core.models.checkpoint import Checkpoint, Weights
 from singline.core.models.graph import Graph
 from singline.core.models.hearing import RATE
 from singline.core.models.parakeet import HOP, INNER_LAYERS
+from singline.core.models.stages import FEATURES
 from singline.core.models.windows import WINDOW_S
 
 _MAX_FRAMES = WINDOW_S * RATE // HOP
@@ -23,13 +24,11 @@ def write_tables(checkpoint: Checkpoint, folder: Path) -> None:
     save_file({name: checkpoint.tensor(name) for name in names}, folder / "tables.safetensors")
 
 
-def write_encoder(checkpoint: Checkpoint, path: Path, progress: Progress) -> None:
+def write_encoder(checkpoint: Checkpoint, graph: Graph, progress: Progress) -> None:
     """`features` (1, n, bands) to `frames` and `inner`, each (1, n / 8, width)."""
     config = checkpoint.config["encoder_config"]
     layers = config["num_hidden_layers"]
-    graph = Graph(path)
-    features = graph.input("features", 1, "steps", config["num_mel_bins"])
-    x = _subsample(graph, features, checkpoint.under("encoder.subsampling"))
+    x = _subsample(graph, FEATURES, checkpoint.under("encoder.subsampling"))
     attention = _Attention(graph, x, config["hidden_size"], config["num_attention_heads"])
     inner = []
     for layer in range(layers):

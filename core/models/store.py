@@ -1,6 +1,7 @@
 """Converted models on disk: a folder for each model, and in it one for each runtime."""
 
 import hashlib
+import platform
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -18,7 +19,6 @@ from singline.core.models.windows import WINDOW_S
 
 # Raise this whenever converted files or hearings would come out differently.
 PIPELINE_VERSION = 1
-ENCODER = "encoder.onnx"
 
 Family = Literal["parakeet", "ctc"]
 
@@ -30,6 +30,7 @@ class Manifest(msgspec.Struct, frozen=True):
     name: str
     family: Family
     revision: str
+    machine: str  # a cache that moved to another kind of processor must be converted again
     checkpoint: str  # the folder of the original weights, which torch reads
     sizes: tuple[tuple[str, int], ...]  # of the converted files
 
@@ -67,7 +68,7 @@ def find(name: str, device: Device) -> Converted | None:
     try:
         folder = folder_of(name, device)
         manifest = msgspec.json.decode((folder / _MANIFEST).read_bytes(), type=Manifest)
-        whole = manifest.sizes == _sizes(folder)
+        whole = (manifest.sizes, manifest.machine) == (_sizes(folder), platform.machine())
     except (OSError, msgspec.DecodeError):
         return None
     if device.uses_torch and not any(Path(manifest.checkpoint).glob("model*.safetensors")):
@@ -77,7 +78,7 @@ def find(name: str, device: Device) -> Converted | None:
 
 def write_manifest(folder: Path, name: str, family: Family, checkpoint: Path) -> None:
     revision = checkpoint.name if repository_of(name) else folder_revision(checkpoint)
-    manifest = Manifest(name, family, revision, str(checkpoint), _sizes(folder))
+    manifest = Manifest(name, family, revision, platform.machine(), str(checkpoint), _sizes(folder))
     (folder / _MANIFEST).write_bytes(msgspec.json.encode(manifest))
 
 

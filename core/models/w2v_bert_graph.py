@@ -1,14 +1,15 @@
 """Converts w2v-BERT, the encoder of the `lyrics` model, into the graph that the CPU runs."""
 
-from pathlib import Path
 from typing import Any
 
 import numpy as np
+from onnx import TensorProto
 
 from singline.core.base.progress import Progress
 from singline.core.models.checkpoint import Checkpoint, Weights
 from singline.core.models.ctc import inner_layers
 from singline.core.models.graph import Graph
+from singline.core.models.stages import FEATURES
 
 
 def can_write(config: dict[str, Any]) -> bool:
@@ -21,17 +22,15 @@ def can_write(config: dict[str, Any]) -> bool:
     )
 
 
-def write_encoder(checkpoint: Checkpoint, path: Path, progress: Progress) -> None:
+def write_encoder(checkpoint: Checkpoint, graph: Graph, progress: Progress) -> None:
     """`features` (1, n, bands) to `hidden` and `inner`, each (1, n, width)."""
     config = checkpoint.config
     root = "wav2vec2_bert." if "lm_head.weight" in checkpoint.files else ""
-    graph = Graph(path)
-    features = graph.input("features", 1, "steps", config["feature_projection_input_dim"])
-    block = _Block(graph, features, config)
+    block = _Block(graph, config)
     weights = checkpoint.under(f"{root}feature_projection")
     # Not in int8: an error here would pass through every layer.
     x = graph.op(
-        "MatMul", block.norm(features, weights, "layer_norm"), weights("projection.weight").T
+        "MatMul", block.norm(FEATURES, weights, "layer_norm"), weights("projection.weight").T
     )
     layers = [graph.op("Add", x, weights("projection.bias"))]
     depth = config["num_hidden_layers"]
@@ -44,7 +43,7 @@ def write_encoder(checkpoint: Checkpoint, path: Path, progress: Progress) -> Non
 
 
 class _Block:
-    def __init__(self, graph: Graph, features: str, config: dict[str, Any]) -> None:
+    def __init__(self, graph: Graph, config: dict[str, Any]) -> None:
         self.graph = graph
         self.heads: int = config["num_attention_heads"]
         self.epsilon: float = config["layer_norm_eps"]
@@ -52,8 +51,8 @@ class _Block:
             config["left_max_position_embeddings"],
             config["right_max_position_embeddings"],
         )
-        frames = graph.op("Squeeze", graph.op("Shape", features, start=1, end=2))
-        position = graph.op("Cast", graph.op("Range", 0, frames, 1), to=6)
+        frames = graph.op("Squeeze", graph.op("Shape", FEATURES, start=1, end=2))
+        position = graph.op("Cast", graph.op("Range", 0, frames, 1), to=TensorProto.INT32)
         distance = graph.op("Sub", position, graph.op("Unsqueeze", position, [1]))
         clipped = graph.op("Clip", distance, np.int32(-left), np.int32(right))
         # For each pair of frames, its row in a layer's table of distances.

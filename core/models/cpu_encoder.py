@@ -1,0 +1,81 @@
+"""Runs a converted encoder on the CPU."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+import msgspec
+import numpy as np
+import onnxruntime
+
+from singline.core.base.progress import Progress
+from singline.core.models.devices import cores
+from singline.core.models.hearing import Array, Floats, Tracks
+from singline.core.models.stages import FEATURES, STAGES, WEIGHTS, Linear, Stages, Subgraph
+
+_Step = Callable[[list[Array], onnxruntime.RunOptions], list[Array]]
+
+_FATAL_ONLY = 4  # errors arrive as exceptions, and a cancelled run is not one to print
+
+
+class CpuEncoder:
+    """Several threads may call it at once."""
+
+    def __init__(self, folder: Path) -> None:
+        onnxruntime.disable_telemetry_events()
+        plan = msgspec.msgpack.decode((folder / STAGES).read_bytes(), type=Stages)
+        self._folder = folder
+        self._outputs = plan.outputs
+        self._weights = np.asarray(np.memmap(folder / WEIGHTS, mode="r"))
+        self._pool = ThreadPoolExecutor(cores())
+        self._whole = len(plan.stages) == 1
+        self._last_reader = {name: n for n, it in enumerate(plan.stages) for name in it.inputs}
+        self._steps = [(stage.inputs, stage.outputs, self._load(stage)) for stage in plan.stages]
+
+    def __call__(self, batch: Sequence[Floats], progress: Progress) -> list[Tracks]:
+        return [self._encode(features, progress) for features in batch]
+
+    def _encode(self, features: Floats, progress: Progress) -> Tracks:
+        options = onnxruntime.RunOptions()
+        options.log_severity_level = _FATAL_ONLY
+        values: dict[str, Array] = {FEATURES: features[None]}
+        with progress.interrupting(lambda: setattr(options, "terminate", True)):
+            for n, (inputs, outputs, step) in enumerate(self._steps):
+                given = [values.pop(x) if self._last_reader[x] == n else values[x] for x in inputs]
+                values.update(zip(outputs, step(given, options), strict=True))
+        return {name: values[name][0] for name in self._outputs}
+
+    def _load(self, stage: Subgraph | Linear) -> _Step:
+        if isinstance(stage, Linear):
+            panels, table = (
+                np.ndarray(stored.shape, stored.kind, self._weights, stored.offset)
+                for stored in (stage.panels, stage.table)
+            )
+            return partial(_linear, self._pool, panels, table)
+        options = onnxruntime.SessionOptions()
+        options.log_severity_level = _FATAL_ONLY
+        # Each of many small sessions would otherwise keep threads and memory of its own.
+        options.intra_op_num_threads = cores() if self._whole else 1
+        options.enable_cpu_mem_arena = self._whole
+        options.enable_mem_pattern = False
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.add_session_config_entry(
+            "session.model_external_initializers_file_folder_path", str(self._folder)
+        )
+        session = onnxruntime.InferenceSession(stage.onnx, options, ["CPUExecutionProvider"])
+        names = stage.inputs
+        return lambda given, run: session.run(None, dict(zip(names, given, strict=True)), run)
+
+
+def _linear(
+    pool: ThreadPoolExecutor, panels: Array, table: Floats, given: list[Array], _: object
+) -> list[Array]:
+    from singline.core.models import avx2
+
+    x = given[0].reshape(-1, given[0].shape[-1])
+    out = np.empty((len(x), table.shape[1]), np.float32)
+    shares = zip(np.array_split(x, cores()), np.array_split(out, cores()), strict=True)
+    for share in [pool.submit(avx2.linear, rows, panels, table, into) for rows, into in shares]:
+        share.result()
+    return [out.reshape(*given[0].shape[:-1], -1)]
