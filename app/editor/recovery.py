@@ -76,8 +76,7 @@ class Recovery(QObject):
 
     def close(self) -> None:
         self._timer.stop()
-        self._writer.shutdown()
-        _remove(self._path)
+        self._writer.submit(_remove, self._path).result()
         self._lock.unlock()
 
     def _writing(self) -> partial[bool]:

@@ -1,10 +1,13 @@
 """The window's colours, light and dark."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
+
+from singline import resources
 
 
 class Theme(NamedTuple):
@@ -60,21 +63,44 @@ LIGHT = Theme(
     spectrum=("#ffffff", "#eef3fa", "#c4d6ee", "#8ba6d9", "#6a63b8", "#52287f", "#1d0b33"),
 )
 
+_PICTURES = Path(resources.__file__).parent / "window"
 _SHEET = """
 QToolBar {{ border: 0; border-bottom: 1px solid {border}; padding: 4px 8px; spacing: 2px; }}
 QToolBar::separator {{ background: {border}; width: 1px; margin: 6px 8px; }}
 QToolButton {{ border: 0; border-radius: 5px; padding: 5px 6px; }}
 QToolButton:hover, QToolButton:checked, QToolButton:focus {{ background: {raised}; }}
+QToolButton:checked {{ border-bottom: 2px solid {accent}; padding-bottom: 3px; }}
 QPushButton {{
     background: {raised}; border: 1px solid {border}; border-radius: 5px; padding: 5px 14px;
 }}
 QPushButton:hover, QPushButton:focus {{ border-color: {accent}; }}
 QPushButton:default, #primary {{ background: {accent}; color: {on_accent}; font-weight: 600; }}
 QPushButton:disabled, #primary:disabled {{ background: {raised}; color: {muted}; }}
-QLineEdit {{
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
+QLineEdit, QComboBox, QAbstractSpinBox {{
     background: {surface}; border: 1px solid {border}; border-radius: 4px; padding: 3px 5px;
 }}
-QLineEdit:focus {{ border-color: {accent}; }}
+QLineEdit:focus, QComboBox:focus, QAbstractSpinBox:focus {{ border-color: {accent}; }}
+QComboBox {{ combobox-popup: 0; }}
+QComboBox::drop-down, QAbstractSpinBox::up-button, QAbstractSpinBox::down-button {{
+    border: 0; width: 20px;
+}}
+QComboBox::down-arrow, QAbstractSpinBox::down-arrow {{
+    image: url("{pictures}/down.svg"); width: 10px; height: 10px;
+}}
+QAbstractSpinBox::up-arrow {{ image: url("{pictures}/up.svg"); width: 10px; height: 10px; }}
+QCheckBox::indicator, QTreeView::indicator, QRadioButton::indicator {{
+    width: 13px; height: 13px; border: 1px solid {muted}; border-radius: 3px; background: {surface};
+}}
+QRadioButton::indicator {{ border-radius: 7px; }}
+QCheckBox::indicator:checked, QTreeView::indicator:checked, QRadioButton::indicator:checked {{
+    background: #2f7be5; border-color: #2f7be5; image: url("{pictures}/tick.svg");
+}}
+QRadioButton::indicator:checked {{ image: url("{pictures}/dot.svg"); }}
+QTreeView {{ border: 1px solid {border}; border-radius: 4px; }}
+QTreeView::item {{ padding: 3px 4px; }}
+QTreeView::item:selected {{ background: {raised}; color: {accent}; }}
+QHeaderView::section {{ background: {window}; color: {muted}; border: 0; padding: 5px 7px; }}
 QAbstractSpinBox QLineEdit, QComboBox QLineEdit {{ border: 0; padding: 0; }}
 QMenuBar {{ background: {window}; padding: 2px 4px; }}
 QMenuBar::item {{ padding: 4px 9px; border-radius: 4px; }}
@@ -148,7 +174,7 @@ def apply_theme(name: str) -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, each, blend(theme.window, theme.muted, 0.6))
     application = QApplication.instance()
     assert isinstance(application, QApplication)
-    sheet = _SHEET.format(**theme._asdict())
+    sheet = _SHEET.format(**theme._asdict(), pictures=_PICTURES.as_posix())
     if application.styleSheet() != sheet:
         if not application.styleSheet():
             application.setStyle("Fusion")

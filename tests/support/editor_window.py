@@ -23,7 +23,7 @@ LEFT, NO_KEYS = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 def wait(ms):
     """Unlike `QTest.qWait`, this lets other Python threads run."""
     loop = QEventLoop()
-    QTimer.singleShot(ms, Qt.TimerType.PreciseTimer, loop.quit)
+    QTimer.singleShot(ms, loop.quit)
     loop.exec()
 
 
@@ -100,6 +100,7 @@ class User:
         wait(10)
         wait_until(lambda: not (self._answers or self._working() or self._failures))
         wait_until(lambda: not (QApplication.activeModalWidget() or self._working()))
+        wait(1)
         self.focus()
 
     def _working(self):

@@ -1,5 +1,6 @@
 """Commands that begin with a dialog. Each dialog is imported when it is first wanted."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QInputDialog, QMessageBox
@@ -70,10 +71,14 @@ class Asking:
         )
         QMessageBox.about(self._window, "About Singline", text)
 
-    def _exported(self, losses: dict[str, tuple[str, ...]]) -> None:
-        messages = self._window.messages
+    def _exported(self, outcome: tuple[dict[str, tuple[str, ...]], list[str]]) -> None:
+        messages, (losses, refusals) = self._window.messages, outcome
+        if refusals:
+            messages.tell("\n".join(refusals))
         text = f"Exported {', '.join(losses)}."
         lost = [f"{name}: {' '.join(some)}" for name, some in losses.items() if some]
-        messages.say(text)
         if lost:
-            messages.banner("notice", "\n".join([text, *lost]))
+            show = partial(messages.tell, "\n".join(lost))
+            messages.banner("notice", f"{text} {lost[0]}", {"Show All": show} if lost[1:] else {})
+        elif losses:
+            messages.say(text)

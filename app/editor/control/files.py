@@ -68,12 +68,21 @@ class Files:
         song = self._session.song
         if lyrics and lyrics.suffix.lower() == SUFFIX:
             self._open_project(lyrics, audio)
-        elif audio and not lyrics and song.lines and not song.recording:
+        elif audio and not lyrics and song.lines and self._awaits(audio):
             self._audio.use(audio)
         elif lyrics and not audio and song.recording and not song.lines:
             self._import_lyrics(lyrics)
         elif paths:
             self._open_song(audio, lyrics)
+
+    def _awaits(self, audio: Path) -> bool:
+        """Whether this is the open song's audio: it has none, or lost it, or had just found it."""
+        if (recording := self._session.song.recording) is None:
+            return True
+        own = Path(recording.path)
+        if modified(own) is None:
+            return own.name == audio.name
+        return own == audio.resolve() and bool(self._session.sources)
 
     def open_pair(self, file: Path, lyrics: Path) -> None:
         """As the command line names them: a project takes the lyrics as an edit."""

@@ -10,7 +10,7 @@ from singline.app.editor.messages import Messages
 from singline.app.editor.preferences import Preferences
 from singline.app.editor.session import Session
 from singline.app.editor.widgets import Dialog, attempt, button, form, row
-from singline.core.base.errors import OutputError
+from singline.core.base.errors import OutputError, SinglineError
 from singline.core.base.progress import Progress
 from singline.core.formats import embedded
 from singline.core.formats.format import Format, Written
@@ -19,6 +19,8 @@ from singline.core.formats.registry import FORMATS
 from singline.core.song.document import Song
 from singline.core.song.project import SUFFIX
 from singline.core.tasks.export import check_places, export
+
+_USUAL_FIRST = ("lrc", "elrc", "ass", "srt")
 
 
 class Export(Dialog):
@@ -33,13 +35,15 @@ class Export(Dialog):
         self.formats.setAccessibleName("Formats")
         self.formats.setHeaderLabels(["Format", "File", "What this song would lose"])
         self.items: dict[str, QTreeWidgetItem] = {}
-        for name, format in FORMATS.items():
+        for name, format in sorted(FORMATS.items(), key=lambda pair: pair[0] not in _USUAL_FIRST):
             if suffix := _suffix(format, session.song):
-                lost = " ".join(losses(session.song, format, Written(b""))).removeprefix(
-                    "Not kept: "
+                lost = (
+                    " ".join(losses(session.song, format, Written(b"")))
+                    .removeprefix("Not kept: ")
+                    .rstrip(".")
                 )
                 title = format.title[0].upper() + format.title[1:]
-                item = QTreeWidgetItem(self.formats, [title, suffix, lost or "Nothing"])
+                item = QTreeWidgetItem(self.formats, [title, suffix, lost or "nothing"])
                 chosen = name in preferences.exports
                 item.setCheckState(0, Qt.CheckState.Checked if chosen else Qt.CheckState.Unchecked)
                 item.setToolTip(2, lost)
@@ -48,7 +52,7 @@ class Export(Dialog):
         self.formats.setColumnWidth(1, 90)
         where = row(self.folder, button("Choose…", self._choose_folder))
         self.arrange("Export", "Export", self.formats, form({"Folder": where, "Name": self.name}))
-        self.resize(860, 460)
+        self.resize(880, 560)
         self.formats.setFocus()
 
     def accept(self) -> None:
@@ -97,9 +101,14 @@ def _suffix(format: Format, song: Song) -> str:
 
 def _write(
     song: Song, paths: dict[str, Path], replaceable: list[Path], progress: Progress
-) -> dict[str, tuple[str, ...]]:
+) -> tuple[dict[str, tuple[str, ...]], list[str]]:
+    """What each written file lost, and why any other was not written."""
+    refusals: list[str] = []
     lost: dict[str, tuple[str, ...]] = {}
     for name, path in paths.items():
-        progress.step("Exporting", len(lost), len(paths))
-        lost[path.name] = export(song, path, format=name, force=path in replaceable)
-    return lost
+        progress.step("Exporting", len(lost) + len(refusals), len(paths))
+        try:
+            lost[path.name] = export(song, path, format=name, force=path in replaceable)
+        except SinglineError as error:
+            refusals.append(str(error))  # the other formats can still be written
+    return lost, refusals

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QButtonGroup, QCheckBox, QLayout, QLineEdit, QRadi
 
 from singline.app.editor.widgets import Dialog, attempt, column, label, scaled
 from singline.core.models.catalog import AUTO, MODELS, default_model, model_name, set_default_model
+from singline.core.models.library import holdings
 
 
 class Models(Dialog):
@@ -18,11 +19,13 @@ class Models(Dialog):
             if kept
             else "Chooses by the song's language and by this computer."
         )
-        options = [self._option(AUTO, "Automatic", label(automatic, muted=True, wrap=True))]
+        options = [self._option(AUTO, "Automatic", label(automatic, muted=True))]
+        held = {each.name for each in holdings() if each.ready or each.downloaded}
         for name, model in MODELS.items():
-            title = f"{name.title()}  ·  a {model.download_bytes / 1e9:.1f} GB download, once"
+            state = "on this computer" if name in held else "to download once"
+            title = f"{name.title()}  ·  {model.download_bytes / 1e9:.1f} GB, {state}"
             facts = f"{model.trade_off}\n{model.languages}.\nLicence: {model.licence}."
-            options.append(self._option(name, title, label(facts, muted=True, wrap=True)))
+            options.append(self._option(name, title, label(facts, muted=True)))
         self.other = QLineEdit(placeholderText="A Hugging Face id, or a folder")
         self.other.setAccessibleName("Another model")
         options.append(self._option("", "Another CTC model", self.other))

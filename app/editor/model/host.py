@@ -16,7 +16,7 @@ from singline.core.base.errors import Cancelled, ModelError
 from singline.core.base.progress import Progress
 from singline.core.song.document import Line, Recording, Song
 from singline.core.song.parts import changed_lines
-from singline.core.tasks.align import cached_aligner, listen, pending_download
+from singline.core.tasks.align import cached_aligner, check_lyrics, listen, pending_download
 
 if TYPE_CHECKING:
     from singline.core.align.aligner import Aligner
@@ -36,6 +36,7 @@ class Host:
         self._aligner(song).warm(song)
 
     def download(self, progress: Progress, song: Song, model: str) -> tuple[str, int] | None:
+        check_lyrics(song)
         pending = pending_download(song, model)
         return pending and (pending.model, pending.size_bytes)
 

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QTextCursor, QTextDocument
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QTextEdit, QWidget
 
 from singline.app.editor.widgets import button, column, label, row
 
@@ -10,7 +10,7 @@ from singline.app.editor.widgets import button, column, label, row
 class FindBar(QWidget):
     replaced = Signal()
 
-    def __init__(self, text: QPlainTextEdit) -> None:
+    def __init__(self, text: QTextEdit) -> None:
         super().__init__(visible=False)
         self._text = text
         self.wanted = QLineEdit(placeholderText="Find")

@@ -14,10 +14,11 @@ from PySide6.QtGui import (
     QPaintEvent,
     QResizeEvent,
     QTextBlock,
+    QTextBlockFormat,
     QTextCharFormat,
     QTextCursor,
 )
-from PySide6.QtWidgets import QMenu, QPlainTextEdit, QTextEdit, QWidget
+from PySide6.QtWidgets import QMenu, QTextEdit, QWidget
 
 from singline.app.editor.control.editing import Editing
 from singline.app.editor.player import Player
@@ -34,7 +35,7 @@ _NEW_STEP_S = 2.0
 _MARGIN = 62
 
 
-class Lyrics(QPlainTextEdit):
+class Lyrics(QTextEdit):
     left = Signal()  # Escape was pressed
 
     def __init__(self, session: Session, player: Player, editing: Editing) -> None:
@@ -49,10 +50,14 @@ class Lyrics(QPlainTextEdit):
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self.setUndoRedoEnabled(False)  # the session's history covers the text too
         self.setTabChangesFocus(True)
-        self.setFrameShape(QPlainTextEdit.Shape.NoFrame)
+        self.setAcceptRichText(False)
+        self.setFrameShape(QTextEdit.Shape.NoFrame)
         self.setFont(scaled(self.font(), 1.2))
         self.setViewportMargins(_MARGIN, 0, 0, 0)
         self.document().setDocumentMargin(8)
+        spaced = QTextBlockFormat()
+        spaced.setBottomMargin(5)
+        self.textCursor().setBlockFormat(spaced)
         self.textChanged.connect(lambda: self._ours or self._pause.start())
         self.cursorPositionChanged.connect(self._select_at_caret)
         self.verticalScrollBar().valueChanged.connect(self._decorate)
@@ -118,16 +123,16 @@ class Lyrics(QPlainTextEdit):
 
     def paint_margin(self, painter: QPainter) -> None:
         """Each line's time and state, or why a row is not sung."""
-        theme, height = theme_of(self), self.fontMetrics().height()
+        theme = theme_of(self)
         painter.fillRect(self._margin.rect(), QColor(theme.surface))
         painter.setFont(scaled(self.font(), 0.74))
         for block in self._visible_blocks():
             if rows := self._rows_of(block):
-                top = self.blockBoundingGeometry(block).translated(self.contentOffset()).top()
+                first = self.cursorRect(QTextCursor(block))
                 text, colour = self._caption(rows[0], theme)
                 painter.setPen(QColor(colour))
                 right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-                painter.drawText(QRect(0, round(top) + 1, _MARGIN, height), right, text)
+                painter.drawText(QRect(0, first.top() + 1, _MARGIN, first.height()), right, text)
 
     def _caption(self, row: Row, theme: Theme) -> tuple[str, str]:
         if isinstance(row, Aside):
@@ -190,7 +195,7 @@ class Lyrics(QPlainTextEdit):
         found = self._session.selection and self._map.range_of(self._session.focus)
         if found and not self.hasFocus():
             caret = self._cursor_over(found)
-            caret.clearSelection()
+            caret.setPosition(caret.selectionStart())
             self._ours = True
             self.setTextCursor(caret)
             self._ours = False
@@ -208,13 +213,13 @@ class Lyrics(QPlainTextEdit):
 
     def _reveal(self, found: TextRange) -> None:
         """With a few rows of what follows."""
-        rows = [block.blockNumber() for block in self._visible_blocks()]
-        if not rows[0] <= found.row <= rows[-1] - 3:
-            above = self.document().findBlockByNumber(max(found.row - len(rows) // 3, 0))
-            self.verticalScrollBar().setValue(above.firstLineNumber())
+        top, height = self.cursorRect(self._cursor_over(found)).top(), self.viewport().height()
+        if not 0 <= top <= 0.85 * height:
+            self.verticalScrollBar().setValue(self.verticalScrollBar().value() + top - height // 4)
 
     def _decorate(self) -> None:
         """Only the rows in view, so that a long sheet costs no more than a short one."""
+        self._margin.update()
         if self._pause.isActive():
             return
         theme, blocks = theme_of(self), self._session.blocks
@@ -242,7 +247,6 @@ class Lyrics(QPlainTextEdit):
         for extra, (found, form) in zip(extras, marks, strict=True):
             extra.cursor, extra.format = self._cursor_over(found), form
         self.setExtraSelections(extras)
-        self._margin.update()
 
     def _cursor_over(self, found: TextRange) -> QTextCursor:
         block = self.document().findBlockByNumber(found.row)
@@ -256,7 +260,7 @@ class Lyrics(QPlainTextEdit):
         return next(iter(self._map.rows[block.blockNumber() : block.blockNumber() + 1]), [])
 
     def _visible_blocks(self) -> Iterator[QTextBlock]:
-        block = self.firstVisibleBlock()
+        block = self.cursorForPosition(QPoint(0, 0)).block()
         last = self.cursorForPosition(QPoint(0, self.viewport().height())).blockNumber()
         for _ in range(max(last - block.blockNumber(), 0) + 1):
             yield block

@@ -75,7 +75,7 @@ class Preview(QWidget):
         style, area, layout = self._session.song.style, self.screen_area(), self.screen_layout
         with QPainter(self) as painter:
             painter.fillRect(
-                self.rect(), QColor("black" if self.isWindow() else theme_of(self).surface)
+                self.rect(), QColor("black" if self.isWindow() else theme_of(self).window)
             )
             painter.fillRect(area, QColor(*rgba(style.background_colour)[:3]))
             painter.setClipRect(area)

@@ -50,6 +50,7 @@ class Canvas(QWidget):
             waveform=self._preferences.waveform,
             spectrogram=self._preferences.spectrogram,
             heard=self.evidence is not None,
+            syllables=bool(self.session.parts) and self.session.focus.level is Level.SYLLABLE,
         )
 
     def redraw(self) -> None:

@@ -64,6 +64,9 @@ class Painting:
             self._rows.heard,
         ):
             painter.drawLine(0, row.bottom, self._right, row.bottom)
+        singers = [row for (_, level), row in self._rows.blocks.items() if level is Level.LINE]
+        for row in singers[1:]:
+            painter.drawLine(0, row.top, self._right, row.top)
 
     def note(self, text: str, top: int, bottom: int) -> None:
         self._painter.setFont(self._font)

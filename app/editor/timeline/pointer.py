@@ -154,7 +154,10 @@ class Timeline(Canvas):
 
 
 def describe(block: Block, *, times: bool = True) -> str:
-    facts = [f"“{block.text}”", *[f"{clock(block.start_ms)} to {clock(block.end_ms)}"] * times]
+    facts = [
+        f"\u200e“{block.text}\u200e”",
+        *[f"{clock(block.start_ms)} to {clock(block.end_ms)}"] * times,
+    ]
     if block.start is None:
         facts.append("estimated")
     elif block.start.pinned:

@@ -8,7 +8,6 @@ from singline.core.song.parts import Level
 
 _RULER = 22
 _HEIGHTS = {Level.LINE: 26, Level.WORD: 36, Level.SYLLABLE: 24}
-_CAPTIONS = {Level.LINE: "Lines", Level.WORD: "Words", Level.SYLLABLE: "Syllables"}
 
 
 class Row(NamedTuple):
@@ -22,19 +21,28 @@ class Row(NamedTuple):
 
 
 class Rows:
-    """A row that is not shown has no height."""
+    """A row that is not shown has no height. `syllables` asks for them in every lane."""
 
     def __init__(
-        self, height: int, lanes: Sequence[Lane], *, waveform: bool, spectrogram: bool, heard: bool
+        self,
+        height: int,
+        lanes: Sequence[Lane],
+        *,
+        waveform: bool,
+        spectrogram: bool,
+        heard: bool,
+        syllables: bool,
     ) -> None:
         wanted: dict[tuple[Lane, Level], tuple[str, int]] = {}
+        solo = len({lane.voice for lane in lanes}) < 2
         for lane in lanes or [Lane("", backing=False)]:
             if lane.backing:
                 wanted[lane, Level.WORD] = "Backing", _HEIGHTS[Level.LINE]
-                continue
-            for level in Level:
-                caption = lane.voice if level is Level.LINE and lane.voice else _CAPTIONS[level]
-                wanted[lane, level] = caption, _HEIGHTS[level]
+            else:
+                wanted[lane, Level.LINE] = lane.voice or "Lines", _HEIGHTS[Level.LINE]
+                wanted[lane, Level.WORD] = "Words", _HEIGHTS[Level.WORD]
+            if syllables or (solo and not lane.backing):
+                wanted[lane, Level.SYLLABLE] = "Syllables", _HEIGHTS[Level.SYLLABLE]
         total = sum(size for _, size in wanted.values())
         squeeze = min(0.58 * height / total, 1)
         activity, words = (14, 22) if heard else (0, 0)

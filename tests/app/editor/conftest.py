@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from singline.app.editor.launch import has_screen
 from singline.core.audio.decode import fingerprint
-from singline.core.base.folders import cache_folder
 from singline.core.song.document import Recording
 from singline.core.song.project import save_project
 from support.demo import DEMO_AUDIO
@@ -31,12 +30,6 @@ def recorder():
 
 
 @pytest.fixture(scope="session")
-def real_cache():
-    cache_folder().mkdir(parents=True, exist_ok=True)
-    return cache_folder()
-
-
-@pytest.fixture(scope="session")
 def model():
     from singline.app.editor.model.process import ModelProcess
 
@@ -46,11 +39,10 @@ def model():
 
 
 @pytest.fixture
-def home(tmp_path, real_cache, monkeypatch):
-    """Settings of its own, and the real cache with its model."""
+def home(tmp_path, monkeypatch):
+    """Settings of its own, and an empty cache."""
     folder = tmp_path / "home"
     folder.mkdir()
-    (folder / "cache").symlink_to(real_cache)
     monkeypatch.setenv("SINGLINE_HOME", str(folder))
     return folder
 
@@ -86,9 +78,8 @@ def start(qapp, home, model, recorder):
 
 @pytest.fixture
 def audio(tmp_path):
-    """The demo clip as a recording that the model has never heard."""
     path = tmp_path / "song.ogg"
-    path.write_bytes(DEMO_AUDIO.read_bytes() + bytes(7))
+    path.write_bytes(DEMO_AUDIO.read_bytes())
     return path
 
 

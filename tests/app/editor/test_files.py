@@ -18,8 +18,14 @@ from support.timed_songs import word
 LRC = "[00:01.00]first line\nstray prose\n[00:04.00]second line\n"
 
 
-def test_audio_and_lyrics_join_up_in_either_order(start, audio):
-    for paths in ([audio, DEMO_LYRICS], [DEMO_LYRICS, audio]):
+def test_audio_and_lyrics_join_up_in_either_order(start, audio, tmp_path):
+    for name in ("words.txt", "song.txt"):
+        (tmp_path / name).write_bytes(DEMO_LYRICS.read_bytes())
+    for paths in (
+        [audio, DEMO_LYRICS],
+        [tmp_path / "words.txt", audio],
+        [tmp_path / "song.txt", audio],
+    ):
         user = start().open(paths[0])
         user.drop(paths[1], on=user.desk.lyrics.viewport())
         user.settle()
@@ -176,7 +182,10 @@ def test_every_format_is_exported_with_its_losses_and_opens_again(user, tmp_path
     user.will_answer(tick())
     user.press("Ctrl+E")
     user.settle()
-    assert "song.srt: Not kept: word times" in user.banners
+    user.will_answer("OK")
+    click_button(user.window.messages, "Show All")
+    user.settle()
+    assert "song.srt: Not kept: word times" in user.asked[-1]
     written = set(tmp_path.iterdir()) - known
     assert len(written) > 12
     for path in sorted(path for path in written if path.suffix != ".ogg"):

@@ -25,6 +25,7 @@ def columns_of(picture, colour):
 
 def control(user, kind, name):
     user.desk.tabs.setCurrentIndex(2)
+    user.settle()
     return next(c for c in user.desk.style_pane.findChildren(kind) if c.accessibleName() == name)
 
 
@@ -40,7 +41,7 @@ def render(user, name, resolution="720p"):
 
 def test_the_preview_shows_what_is_rendered_while_renders_queue(user, tmp_path):
     user.desk.tabs.setCurrentIndex(3)
-    user.fill(user.desk.song_pane.end, "5")
+    user.fill(user.desk.song_pane.end, "3")
     for name in "abc":
         render(user, tmp_path / name)
     renders = user.desk.renders
@@ -52,7 +53,7 @@ def test_the_preview_shows_what_is_rendered_while_renders_queue(user, tmp_path):
     assert [path.name for path in tmp_path.glob("*.mp4")] == ["b.mp4"]
 
     with av.open(str(tmp_path / "b.mp4")) as video:
-        frame = next(frame for frame in video.decode(video=0) if frame.time >= 4.2)
+        frame = next(frame for frame in video.decode(video=0) if frame.time >= 1.7)
         rendered = frame.to_ndarray(format="rgb24")
     user.window.listening.seek(round(frame.time * 1000))
     user.press("F11")

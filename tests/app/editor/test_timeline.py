@@ -146,6 +146,6 @@ def test_singers_and_backing_vocals_get_lanes(user):
     user.fill(user.desk.details.singer, "Ana")
     user.command("backing")
     captions = [row.caption for row in user.timeline.rows.blocks.values()]
-    assert captions == ["Lines", "Words", "Syllables", "Ana", "Words", "Syllables", "Backing"]
+    assert captions == ["Lines", "Words", "Ana", "Words", "Backing"]
     user.drag(user.point("four"), 720)
     assert [word(user.song, text).start.ms for text in ("four", "five")] == [4220, 4000]

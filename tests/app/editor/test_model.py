@@ -1,0 +1,159 @@
+"""The window with the real `fast` model, on the demo clip."""
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+
+from singline.app.editor.model.process import ModelProcess
+from singline.core.base.progress import Progress
+from singline.core.song.document import Source, Stamp
+from singline.core.song.invariants import violations
+from singline.core.song.parts import changed_lines
+from singline.core.song.project import save_project
+from singline.core.tasks.align import attach_audio
+from singline.core.text.sheet import read_sheet
+from support.demo import DEMO_AUDIO, DEMO_LYRICS, demo_words
+from support.editor_window import click_button, wait_until
+from support.timed_songs import pins, word
+
+TRUE_STARTS = [start for _, start, _, _ in demo_words()]
+
+
+@pytest.fixture(scope="module")
+def aligned():
+    """A model's process on the real cache, and what it makes of the demo."""
+    process = ModelProcess()
+    song = attach_audio(read_sheet(DEMO_LYRICS.read_text("utf-8")), DEMO_AUDIO)
+    process.listen(song, "fast", Progress())
+    yield process, process.align(song, None, Progress())
+    process.close()
+
+
+@pytest.fixture
+def user(start, aligned, tmp_path):
+    process, song = aligned
+    save_project(song, tmp_path / "demo.singline")
+    return start(process).open(tmp_path / "demo.singline")
+
+
+def errors_ms(song):
+    return np.abs([each.start.ms for each in song.words] - np.array(TRUE_STARTS))
+
+
+def test_a_song_is_dropped_pasted_aligned_and_exported(start, aligned, audio):
+    user = start(aligned[0]).open(audio)
+    user.window.modelling.choice = "fast"
+    user.paste(DEMO_LYRICS.read_text("utf-8"))
+    click_button(user.window.toolbar, " Align ")
+    user.settle()
+    assert np.median(errors_ms(user.song)) < 100
+    assert "river" in " ".join(text for _, _, text in user.timeline.evidence.heard).lower()
+    user.will_answer("Export")
+    user.press("Ctrl+E")
+    user.settle()
+    assert all(audio.with_suffix(suffix).stat().st_size for suffix in (".lrc", ".ass", ".srt"))
+    user.press("Ctrl+Z")
+    assert user.song.lines
+    assert not user.session.blocks.timed
+
+
+def test_a_drag_re_solves_its_neighbours_but_no_pin_and_no_far_line(user):
+    user.press("Right", "Right", "P")
+    before = user.song
+    to_ms = word(before, "down").start.ms - word(before, "sailing").start.ms
+    user.drag(user.point("sailing", 0), to_ms)
+    user.settle()
+    assert word(user.song, "sailing").start.pinned
+    assert word(user.song, "down").start.ms > word(user.song, "sailing").start.ms + 40
+    assert pins(before).items() <= pins(user.song).items()
+    assert set(changed_lines(before, user.song)) <= {line.id for line in before.lines[:2]}
+    assert user.timeline.moved
+    assert violations(user.song) == []
+    user.press("Ctrl+Z")
+    assert user.song == before
+
+
+def test_a_new_word_is_timed_from_the_hearing(user):
+    before = user.song
+    user.press("X", "Right", "F6", "Ctrl+Shift+Right", "Del")
+    user.settle()
+    user.press("Esc", "A", "Ctrl+Z", "F6")
+    user.type("lanturns ")
+    user.settle()
+    assert word(user.song, "lanturns").start.ms == pytest.approx(
+        word(before, "lanterns").start.ms, abs=150
+    )
+
+
+def test_rough_taps_are_sharpened(user):
+    user.press("Ctrl+A", "Del", "2", "Home", "T")
+    for start_ms in TRUE_STARTS[:7]:
+        user.window.listening.seek(start_ms + 160)
+        user.press("T")
+    user.press("Space")
+    user.settle()
+    starts = np.array([each.start.ms for each in user.song.lines[0].words])
+    assert np.median(np.abs(starts - TRUE_STARTS[:7])) < 80
+    user.press("Ctrl+Z")
+    assert not user.session.blocks.timed
+
+
+def test_a_result_spares_edits_made_meanwhile(user):
+    user.window.editing.shift_song(-300)
+    user.press("Ctrl+F5", "Right", "Alt+Right")
+    pinned = word(user.song, "boats").start
+    user.settle()
+    assert word(user.song, "boats").start == Stamp(pinned.ms, Source.PERSON)
+    assert np.median(errors_ms(user.song)) < 100
+    assert violations(user.song) == []
+
+
+def test_a_result_never_lands_in_another_song(user, project):
+    user.press("Ctrl+F5")
+    user.window.files.open([project])
+    opened = user.song
+    user.settle()
+    assert user.song == opened
+    assert not user.session.history.past
+
+
+def test_aligning_can_be_cancelled(user):
+    user.press("Ctrl+A", "Del", "F5")
+    assert user.window.modelling.busy
+    user.press("Esc")
+    assert not user.window.modelling.busy
+    user.settle()
+    assert not user.session.blocks.timed
+
+
+def test_the_window_asks_before_it_downloads(start, audio, tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_HOME", str(tmp_path / "hub"))
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    process = ModelProcess()
+    user = start(process).open(audio, DEMO_LYRICS)
+    user.will_answer(lambda dialog: (dialog.buttons_by_name["lyrics"].click(), dialog.accept()))
+    user.command("choose model")
+    user.will_answer("Download", "OK")
+    user.press("F5")
+    user.settle()
+    assert "“lyrics” model (2.3 GB)" in user.asked[-2]
+    assert "lyrics" in user.asked[-1]
+
+    process._child._process.kill()  # as a lack of memory would
+    wait_until(lambda: process._child.ended)
+    user.will_answer("Cancel")
+    user.press("Alt+Right", "F5")
+    user.settle()
+    assert "download" in user.asked[-1]
+    process.close()
+
+
+def test_more_text_than_the_audio_can_hold_gets_a_sentence(user):
+    user.session.edit(
+        "Typing", lambda s: replace(read_sheet("la la la\n" * 400), recording=s.recording)
+    )
+    user.will_answer("OK")
+    user.press("F5")
+    user.settle()
+    assert "can hold" in user.asked[0]
