@@ -8,14 +8,13 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
 
 import av
 import numpy as np
 import soxr
 from numpy.typing import NDArray
 
-from singline.core.base.clock import ms_to_samples, samples_to_ms
+from singline.core.base.clock import clock_text, ms_to_samples, samples_to_ms
 from singline.core.base.errors import AudioError
 from singline.core.base.progress import Progress
 
@@ -25,17 +24,8 @@ MAX_HOURS = 6
 _BLOCK_SAMPLES = 1 << 16
 # Matroska stamps packets to the millisecond, so smaller gaps are rounding, not missing sound.
 _CLOCK_SLACK_S = 0.005
-
-
-class Sound(NamedTuple):
-    """A whole recording for playback: 16-bit stereo, shaped (samples, 2)."""
-
-    samples: NDArray[np.int16]
-    rate: int
-
-    @property
-    def duration_ms(self) -> int:
-        return samples_to_ms(len(self.samples), self.rate)
+_LEAST_SHARE = 0.9  # of the length in its header, below which a file is truncated
+_PIPED_WAV_BYTES = 0x7F000000  # programs that write to a pipe declare about 2 or 4 GB
 
 
 class Track:
@@ -53,6 +43,7 @@ class Track:
             raise AudioError(f"The sound in {path} is damaged or in an unknown codec.")
         self._container = container
         self._path = path
+        self._zero_s = (container.start_time or 0) / av.time_base
         self.rate: int = self._stream.sample_rate
         self.stated_ms = (container.duration or 0) * 1000 // av.time_base
 
@@ -73,11 +64,37 @@ class Track:
         if pending:
             yield np.concatenate(pending)
 
+    def measure_ms(self) -> int:
+        """The length by the packets, since headers may be absent, guessed or left by a cut file."""
+        end = 0
+        for packet in self._container.demux(self._stream):
+            if packet.pts is not None:
+                end = max(end, packet.pts + (packet.duration or 0))
+        end_s = float(end * (self._stream.time_base or 0)) - self._zero_s
+        if end_s <= 0:
+            raise AudioError(f"{self._path} holds no sound that can be decoded.")
+        self._check_length(round(end_s * self.rate))
+        if (promised_s := self._promised_s(end_s)) > max(end_s / _LEAST_SHARE, end_s + 1):
+            held, promised = (clock_text(round(s * 1000)) for s in (end_s, promised_s))
+            raise AudioError(f"{self._path} is cut short: it holds {held} of its {promised}.")
+        return round(end_s * 1000)
+
+    def _promised_s(self, measured_s: float) -> float:
+        """The length that the header gives, or 0 where it gives none."""
+        size, stream = self._path.stat().st_size, self._stream
+        if self._container.format.name == "wav":  # FFmpeg goes by the file's size instead
+            with self._path.open("rb") as file:
+                declared = int.from_bytes(file.read(8)[4:], "little")
+            return measured_s * declared / size if declared < _PIPED_WAV_BYTES else 0
+        stated_s = float((stream.duration or 0) * (stream.time_base or 0))
+        # With no header, FFmpeg guesses from the size and the first packets' bit rate.
+        guessed = 0 < stated_s * (stream.bit_rate or 0) / 8 <= size * 1.01
+        return 0 if guessed else stated_s
+
     def _pieces(self) -> Iterator[Samples]:
-        zero_s = (self._container.start_time or 0) / av.time_base
         position = 0
         for start_s, samples in self._frames():
-            gap = 0 if start_s is None else round((start_s - zero_s) * self.rate) - position
+            gap = 0 if start_s is None else round((start_s - self._zero_s) * self.rate) - position
             # A late stamp means a delayed track or lost packets. An early one is a chained
             # stream or a bad stamp, where players carry straight on.
             if gap > _CLOCK_SLACK_S * self.rate:
@@ -111,7 +128,7 @@ class Track:
 
 
 @contextmanager
-def open_track(path: Path, track: int | None = None) -> Iterator[Track]:
+def open_media(path: Path) -> Iterator[av.container.InputContainer]:
     try:
         # A file object, so that FFmpeg never takes the name for a URL; and no protocols, so that
         # a playlist cannot send it to one.
@@ -120,11 +137,22 @@ def open_track(path: Path, track: int | None = None) -> Iterator[Track]:
                 raise AudioError(f"{path} is empty.")
             options = {"protocol_whitelist": "none"}
             with av.open(file, "r", options=options, metadata_errors="replace") as container:
-                yield Track(container, path, track)
+                yield container
     except av.FFmpegError as error:
         raise AudioError(f"{path} is not audio or video, or it is damaged.") from error
     except OSError as error:
         raise AudioError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+@contextmanager
+def open_track(path: Path, track: int | None = None) -> Iterator[Track]:
+    with open_media(path) as container:
+        yield Track(container, path, track)
+
+
+def duration_ms(path: Path, track: int | None = None) -> int:
+    with open_track(path, track) as source:
+        return source.measure_ms()
 
 
 def read_mono(

@@ -1,0 +1,78 @@
+"""The textbook CTC graph, with the delimiter between words and at both ends."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from singline.core.align.lattice import Laid, Place
+from singline.core.align.script import Phrase
+from singline.core.align.trellis import START, Arc, Trellis
+from singline.core.models.hearing import Array, Floats
+
+
+class CtcLattice:
+    lag_ms = 30.0
+    skip_cost = 9.0
+    poor_fit = -6.0
+
+    def __init__(self, log_probs: Array, blank: int, delimiter: int | None, frame_ms: float):
+        self._log_probs = log_probs
+        self._blank = blank
+        self._delimiter = delimiter
+        self.frames = len(log_probs)
+        self.frame_ms = frame_ms
+
+    def prepare(self, phrases: Sequence[Phrase]) -> None:
+        pass
+
+    def rough(self, tokens: Array, first: int, last: int) -> Floats:
+        return np.asarray(self._log_probs[first:last, tokens].T + np.float32(5), np.float32)
+
+    def rest(self, first: int, last: int) -> Array:
+        return self._scores(self._blank, first, last)
+
+    def lay_opening(self, trellis: Trellis, first: int, last: int) -> Laid:
+        return self._closed(Laid([], [], [], []), trellis, START, first, last)
+
+    def lay(
+        self, trellis: Trellis, phrase: Phrase, places: Sequence[Place], arcs: list[Arc], last: int
+    ) -> Laid:
+        laid = Laid([], [], [], [])
+        previous = None
+        for index, (sung, place) in enumerate(zip(phrase.words, places, strict=True)):
+            for position, token in enumerate(sung.tokens):
+                if laid.states:
+                    state, first = laid.states[-1], places[index - (position == 0)].first
+                    if position == 0 and self._delimiter is not None:
+                        state = self._delimit(trellis, state, first, place.last)
+                        previous = self._delimiter
+                    arcs = self._after(trellis, state, first, place.last, token == previous)
+                scores = self._scores(token, place.first, place.last)
+                enter = scores if position else scores + place.pull
+                laid.states.append(trellis.add(place.first, enter, scores, arcs))
+                laid.fits.append(scores)
+                previous = token
+        return self._closed(laid, trellis, laid.states[-1], places[-1].first, last)
+
+    def _closed(self, laid: Laid, trellis: Trellis, state: int, first: int, last: int) -> Laid:
+        if self._delimiter is None:  # so a blank must part two phrases, in case a letter repeats
+            return laid._replace(to_next=[Arc(START)] * (state == START), to_rest=[Arc(state)])
+        arcs = [Arc(self._delimit(trellis, state, first, last))]
+        return laid._replace(to_next=arcs, to_rest=arcs)
+
+    def _delimit(self, trellis: Trellis, state: int, first: int, last: int) -> int:
+        assert self._delimiter is not None
+        arcs = self._after(trellis, state, first, last, repeated=False)
+        scores = self._scores(self._delimiter, first, last)
+        return trellis.add(first, scores, scores, arcs)
+
+    def _after(
+        self, trellis: Trellis, state: int, first: int, last: int, repeated: bool
+    ) -> list[Arc]:
+        """The ways on from a token: through blanks, or directly unless the next is the same."""
+        scores = self.rest(first, last)
+        blank = Arc(trellis.add(first, scores, scores, [Arc(state)]))
+        return [blank] if repeated else [blank, Arc(state)]
+
+    def _scores(self, token: int, first: int, last: int) -> Array:
+        return self._log_probs[first:last, token].astype(np.float32)

@@ -1,0 +1,50 @@
+"""What the search needs from a model family: the score of each token at each frame."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from singline.core.align.script import Phrase
+from singline.core.align.trellis import Arc, Trellis
+from singline.core.models.hearing import Array, Floats
+
+
+class Place(NamedTuple):
+    """Where a word may lie."""
+
+    first: int  # frames
+    last: int  # exclusive
+    pull: Array  # for each of those frames, what pins and hints add for starting there
+
+
+class Laid(NamedTuple):
+    """A phrase's part of a trellis."""
+
+    states: list[int]  # one for each token
+    fits: list[Array]  # for each token, how well each frame of its band suits it
+    to_next: list[Arc]  # straight into the next phrase
+    to_rest: list[Arc]  # into the rest before it
+
+
+class Lattice(Protocol):
+    frame_ms: float
+    frames: int
+    lag_ms: float  # how long after a word's start its first token tends to come
+    skip_cost: float  # for each token of a phrase that is left out
+    poor_fit: float  # the mean of `Laid.fits` below which the words are not this recording's
+
+    def prepare(self, phrases: Sequence[Phrase]) -> None:
+        """Take note of a whole lyric, before parts of it are searched."""
+
+    def rough(self, tokens: Array, first: int, last: int) -> Floats:
+        """(tokens, frames): quick scores, above 0 where a token is likelier than usual."""
+
+    def rest(self, first: int, last: int) -> Array:
+        """The score of each frame as part of a rest between phrases."""
+
+    def lay_opening(self, trellis: Trellis, first: int, last: int) -> Laid:
+        """Whatever comes before the first phrase."""
+
+    def lay(
+        self, trellis: Trellis, phrase: Phrase, places: Sequence[Place], arcs: list[Arc], last: int
+    ) -> Laid:
+        """Add a phrase that `arcs` lead into. What follows its last token may reach `last`."""

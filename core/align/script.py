@@ -1,0 +1,85 @@
+"""Lines as the search sees them: each word's tokens for the model, and its sounds for the head."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from singline.core.align import sounds
+from singline.core.models.hearing import Engine
+from singline.core.song.document import Line, Source, Stamp, Word
+from singline.core.text.spoken import spoken_line
+
+_STAND_IN = "a"  # for a word that the model has no letters for
+
+
+class Sung(NamedTuple):
+    word: Word
+    tokens: tuple[int, ...]
+    sounds: tuple[tuple[int, ...], ...]  # of each syllable; never empty
+    token_sounds: tuple[tuple[int, ...], ...]  # roughly, of each token
+    start: Stamp | None  # its own, or the line's if it opens the line
+    end: Stamp | None
+
+
+class Phrase(NamedTuple):
+    """The lead words of a line, or its backing words."""
+
+    line: Line
+    words: tuple[Sung, ...]
+
+    @property
+    def tokens(self) -> tuple[int, ...]:
+        return tuple([token for sung in self.words for token in sung.tokens])
+
+    @property
+    def vouched_for(self) -> bool:
+        """Whether a person has heard it sung."""
+        parts = (self.line, *[part for sung in self.words for part in sung.word.syllables])
+        stamps = (stamp for part in parts for stamp in (part.start, part.end) if stamp)
+        return any(stamp.source in (Source.PERSON, Source.TAP) for stamp in stamps)
+
+
+def phrases_of(
+    lines: Iterable[Line], engine: Engine, language: str | None, *, backing: bool
+) -> list[Phrase]:
+    phrases = (_phrase(line, engine, language, backing) for line in lines)
+    return [phrase for phrase in phrases if phrase.words]
+
+
+def _phrase(line: Line, engine: Engine, language: str | None, backing: bool) -> Phrase:
+    if all(word.backing != backing for word in line.words):
+        return Phrase(line, ())
+    for_model = spoken_line(line, language, engine.alphabet)
+    for_head = spoken_line(line, language, sounds.ALPHABET)
+    words = [
+        Sung(word, *_spelled(engine, "".join(spoken), latin, language), word.start, word.end)
+        for word, spoken, latin in zip(line.words, for_model, for_head, strict=True)
+        if word.backing == backing and (any(spoken) or any(map(str.isalnum, word.text)))
+    ]
+    if words and backing == all(word.backing for word in line.words):
+        words[0] = words[0]._replace(start=_firmer(words[0].start, line.start))
+        words[-1] = words[-1]._replace(end=_firmer(words[-1].end, line.end))
+    return Phrase(line, tuple(words))
+
+
+def _firmer(own: Stamp | None, of_line: Stamp | None) -> Stamp | None:
+    firmness = list(Source).index
+    return max(filter(None, (own, of_line)), key=lambda s: firmness(s.source), default=None)
+
+
+_Groups = tuple[tuple[int, ...], ...]
+
+
+@lru_cache(1 << 14)
+def _spelled(
+    engine: Engine, spoken: str, latin: tuple[str, ...], language: str | None
+) -> tuple[tuple[int, ...], _Groups, _Groups]:
+    tokens = (engine.spell(spoken) if spoken.strip() else []) or engine.spell(_STAND_IN)
+    by_syllable = tuple(part or (sounds.SILENCE,) for part in sounds.sounds_of(latin, language))
+    flat = [sound for part in by_syllable for sound in part]
+    edges = [token.offset * len(flat) / max(len(spoken), 1) for token in tokens] + [len(flat)]
+    by_token = tuple(
+        tuple(flat[min(int(edges[n]), len(flat) - 1) : int(edges[n + 1]) + 1])
+        for n in range(len(tokens))
+    )
+    return tuple(token.id for token in tokens), by_syllable, by_token

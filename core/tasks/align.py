@@ -1,0 +1,148 @@
+"""The main job: a recording and its lyrics become a timed song.
+
+The window's own process imports this, so the search is imported only when it is needed.
+"""
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from singline.core.audio.decode import duration_ms, fingerprint
+from singline.core.audio.tags import title_and_artist
+from singline.core.base.clock import clock_text
+from singline.core.base.errors import AudioError, LyricsError
+from singline.core.base.progress import Progress
+from singline.core.models import listen as listening
+from singline.core.models.catalog import AUTO
+from singline.core.models.hearing import Hearing
+from singline.core.song.document import Recording, Song
+from singline.core.text.language import detect_language
+
+if TYPE_CHECKING:
+    from singline.core.align.aligner import Aligner
+
+# Well above the fastest rap, which leaves room for a sheet with verses that are not sung.
+MAX_LETTERS_A_SECOND = 60
+
+
+def attach_audio(
+    song: Song,
+    path: Path,
+    *,
+    track: int | None = None,
+    from_ms: int | None = None,
+    to_ms: int | None = None,
+) -> Song:
+    """This song, to be timed against a recording or a part of one.
+
+    A project that is given its own recording again, and no part, keeps the part that it had.
+    """
+    content, old = fingerprint(path), song.recording
+    if old and old.fingerprint == content and (track, from_ms, to_ms) == (None, None, None):
+        track, from_ms, to_ms = old.track, old.from_ms, old.to_ms
+    from_ms, length_ms = from_ms or 0, duration_ms(path, track)
+    if from_ms >= min(length_ms, length_ms if to_ms is None else to_ms):
+        raise AudioError(f"That part of {path} is empty; the whole is {clock_text(length_ms)} long.")
+    recording = Recording(str(path.resolve()), content, length_ms, track, from_ms, to_ms)
+    title, artist = title_and_artist(path)
+    return replace(
+        song, recording=recording, title=song.title or title, artist=song.artist or artist
+    )
+
+
+def in_language(song: Song, language: str | None) -> Song:
+    """With the language that the user names, such as `pt` or `pt-BR`, if they name one."""
+    if language is None:
+        return song
+    if not (code := re.fullmatch(r"([a-z]{2,3})([-_]\w+)*", language.lower())):
+        raise LyricsError(f"{language!r} is not a language code, such as en, de or ja.")
+    return replace(song, language=code[1])
+
+
+def align_song(
+    song: Song,
+    progress: Progress,
+    *,
+    model: str = AUTO,
+    device: str = "auto",
+    use_cache: bool = True,
+) -> Song:
+    """Time a song that has its recording attached."""
+    check_lyrics(song)
+    song = replace(song, language=_language(song))
+    aligner = listen(song, progress, model=model, device=device, use_cache=use_cache)
+    return aligner.align(song, progress)
+
+
+def check_lyrics(song: Song) -> None:
+    """Refuse now what could not be timed after the slow work."""
+    letters = sum(letter.isalnum() for word in song.words for letter in word.text)
+    if not letters:
+        raise LyricsError("The lyrics have no words to time.")
+    recording = _recording(song)
+    length_ms = min(recording.to_ms or recording.duration_ms, recording.duration_ms)
+    length_ms -= recording.from_ms
+    if letters > MAX_LETTERS_A_SECOND * length_ms / 1000:
+        raise LyricsError(
+            f"The lyrics have {sum(1 for _ in song.words):,} words, more than "
+            f"{length_ms / 1000:,.1f} s of audio can hold; is the recording cut short?"
+        )
+
+
+def listen(
+    song: Song,
+    progress: Progress,
+    *,
+    model: str = AUTO,
+    device: str = "auto",
+    use_cache: bool = True,
+) -> "Aligner":
+    """The slow part: fetch and convert the model if need be, and let it hear the recording."""
+    source, name = _source(song), _model(song, model)
+    hearing = listening.hear(
+        source, name, _language(song), progress, device=device, use_cache=use_cache
+    )
+    return _aligner(hearing, song)
+
+
+def cached_aligner(song: Song) -> "Aligner | None":
+    """From what was heard before, with no encoder and no network."""
+    hearing = song.recording and listening.cached_hearing(_source(song), song.model or AUTO)
+    return _aligner(hearing, song) if hearing else None
+
+
+def pending_download(
+    song: Song, model: str = AUTO, device: str = "auto"
+) -> listening.Download | None:
+    """What `listen` would have to fetch first."""
+    return listening.pending_download(_model(song, model), _language(song), device)
+
+
+def _aligner(hearing: Hearing, song: Song) -> "Aligner":
+    from singline.core.align.aligner import Aligner
+
+    return Aligner(hearing, _recording(song).from_ms)
+
+
+def _model(song: Song, asked: str) -> str:
+    """A project keeps the model that timed it."""
+    return song.model if asked == AUTO and song.model else asked
+
+
+def _language(song: Song) -> str | None:
+    return song.language or (detect_language(song) if song.lines else None)
+
+
+def _recording(song: Song) -> Recording:
+    if not song.recording:
+        raise AudioError("The song has no recording to be timed against.")
+    return song.recording
+
+
+def _source(song: Song) -> listening.Source:
+    audio = _recording(song)
+    path = Path(audio.path)
+    content = audio.fingerprint or fingerprint(path)
+    return listening.Source(path, content, audio.track, audio.from_ms, audio.to_ms)
