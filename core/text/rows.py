@@ -111,7 +111,7 @@ def _page_text(sung: Look, plain: str) -> Look | None:
 
 def _credit(sung: Look, plain: str) -> Look | None:
     if "©" in sung.text or "℗" in sung.text:
-        return Look(sung.text, AsideKind.CREDIT)
+        return replace(sung, kind=AsideKind.CREDIT)
     if not (credit := debris.credit_in(plain)):
         return None
     if credit.job in ("c", "comment") and (section := labels.section_named(credit.value)):

@@ -98,7 +98,7 @@ def test_a_sung_line_is_never_dropped_for_its_looks(line):
 
 
 def test_a_line_that_reads_like_a_credit_is_sung_among_lines():
-    rows = [*VERSE, "Written by Fate", *CHORUS, "Music by Moonlight"]
+    rows = [*VERSE, "Written by Fate", *CHORUS, "Music: a © sign", *CHORUS, "Music by Moonlight"]
     assert sung("\n".join(rows)) == rows
 
 
