@@ -1,6 +1,7 @@
 """The models that have names, the user's default, and how `auto` chooses."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -54,8 +55,9 @@ def model_name(model: str) -> str:
     for named in MODELS.values():
         if model in (named.name, named.repository):
             return named.name
-    if model and (Path(model).expanduser() / "config.json").is_file():
-        return str(Path(model).expanduser().resolve())
+    with suppress(OSError, RuntimeError):  # a name that is too long, or no such ~user
+        if model and ((folder := Path(model).expanduser()) / "config.json").is_file():
+            return str(folder.resolve())
     if _HUB_ID.fullmatch(model) and "--" not in model and ".." not in model:
         return model
     raise ModelError(

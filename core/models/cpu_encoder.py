@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from functools import cached_property
 from pathlib import Path
 
 import msgspec
@@ -27,7 +27,6 @@ class CpuEncoder:
         plan = msgspec.msgpack.decode((folder / STAGES).read_bytes(), type=Stages)
         self._folder = folder
         self._outputs = plan.outputs
-        self._weights = np.asarray(np.memmap(folder / WEIGHTS, mode="r"))
         self._pool = ThreadPoolExecutor(cores())
         self._whole = len(plan.stages) == 1
         self._last_reader = {name: n for n, it in enumerate(plan.stages) for name in it.inputs}
@@ -47,12 +46,32 @@ class CpuEncoder:
         return {name: values[name][0] for name in self._outputs}
 
     def _load(self, stage: Subgraph | Linear) -> _Step:
-        if isinstance(stage, Linear):
-            panels, table = (
-                np.ndarray(stored.shape, stored.kind, self._weights, stored.offset)
-                for stored in (stage.panels, stage.table)
-            )
-            return partial(_linear, self._pool, panels, table)
+        return self._linear(stage) if isinstance(stage, Linear) else self._subgraph(stage)
+
+    @cached_property
+    def _weights(self) -> Array:
+        return np.memmap(self._folder / WEIGHTS, mode="r")
+
+    def _linear(self, stage: Linear) -> _Step:
+        from singline.core.models import avx2
+
+        pool, shares = self._pool, cores()
+        panels, table = (
+            np.ndarray(stored.shape, stored.kind, self._weights, stored.offset)
+            for stored in (stage.panels, stage.table)
+        )
+
+        def run(given: list[Array], _: object) -> list[Array]:
+            x = given[0].reshape(-1, given[0].shape[-1])
+            out = np.empty((len(x), table.shape[1]), np.float32)
+            parts = zip(np.array_split(x, shares), np.array_split(out, shares), strict=True)
+            for job in [pool.submit(avx2.linear, rows, panels, table, to) for rows, to in parts]:
+                job.result()
+            return [out.reshape(*given[0].shape[:-1], -1)]
+
+        return run
+
+    def _subgraph(self, stage: Subgraph) -> _Step:
         options = onnxruntime.SessionOptions()
         options.log_severity_level = _FATAL_ONLY
         # Each of many small sessions would otherwise keep threads and memory of its own.
@@ -66,16 +85,3 @@ class CpuEncoder:
         session = onnxruntime.InferenceSession(stage.onnx, options, ["CPUExecutionProvider"])
         names = stage.inputs
         return lambda given, run: session.run(None, dict(zip(names, given, strict=True)), run)
-
-
-def _linear(
-    pool: ThreadPoolExecutor, panels: Array, table: Floats, given: list[Array], _: object
-) -> list[Array]:
-    from singline.core.models import avx2
-
-    x = given[0].reshape(-1, given[0].shape[-1])
-    out = np.empty((len(x), table.shape[1]), np.float32)
-    shares = zip(np.array_split(x, cores()), np.array_split(out, cores()), strict=True)
-    for share in [pool.submit(avx2.linear, rows, panels, table, into) for rows, into in shares]:
-        share.result()
-    return [out.reshape(*given[0].shape[:-1], -1)]

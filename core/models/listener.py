@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from singline.core.base.errors import Cancelled, ModelError
 from singline.core.base.progress import Progress
-from singline.core.models.devices import Device
+from singline.core.models.devices import Device, cores
 from singline.core.models.errors import first_line
 from singline.core.models.features import boundary_mel
 from singline.core.models.hearing import Array, Floats, Hearing, Tracks
@@ -21,8 +21,12 @@ from singline.core.models.windows import Window, windows
 
 Encoder = Callable[[Sequence[Floats], Progress], list[Tracks]]
 
-_LANES = 2
 _SHORTEST = 5120  # samples: every encoder's convolutions have something to work on
+
+
+def lanes() -> int:
+    """Windows in hand at once: enough to keep every core busy, and few enough to fit in memory."""
+    return min(max(2, cores() // 2), 4)
 
 
 class Listener:
@@ -39,16 +43,16 @@ class Listener:
         tracks: dict[str, Array] = {}
         done = 0
         progress.step("Listening", done, frames)
-        lanes = Progress()  # stops them on any error here, without cancelling the caller's job
+        work = Progress()  # stops the lanes on any error here, without cancelling the caller's job
         with (
             self._explained(),
             threadpool_limits(1, "blas"),
-            ThreadPoolExecutor(_LANES) as pool,
-            progress.interrupting(lanes.cancel),
+            ThreadPoolExecutor(lanes()) as pool,
+            progress.interrupting(work.cancel),
         ):
             try:
                 batches = _batches(windows(len(samples), hop), self._batch)
-                results = pool.map(partial(self._encode, samples, lanes), batches)
+                results = pool.map(partial(self._encode, samples, work), batches)
                 mel = pool.submit(boundary_mel, samples)
                 for result in results:
                     for piece in result:
@@ -60,7 +64,7 @@ class Listener:
                     progress.step("Listening", done, frames)
                 return Hearing(self._name, self._engine, tracks, mel.result(), len(samples))
             finally:
-                lanes.cancel()
+                work.cancel()
                 pool.shutdown(cancel_futures=True)
 
     def _encode(self, samples: Floats, progress: Progress, batch: list[Window]) -> list[Tracks]:

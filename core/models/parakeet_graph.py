@@ -1,5 +1,6 @@
 """Converts a Parakeet transducer checkpoint into the files that `Parakeet` and the CPU run."""
 
+import math
 import shutil
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from singline.core.models.stages import FEATURES
 from singline.core.models.windows import WINDOW_S
 
 _MAX_FRAMES = WINDOW_S * RATE // HOP
+_CHANNELS_AT_ONCE = 16  # all of the first convolution's would take 100 MB a window
 
 
 def write_tables(checkpoint: Checkpoint, folder: Path) -> None:
@@ -44,15 +46,20 @@ def write_encoder(checkpoint: Checkpoint, graph: Graph, progress: Progress) -> N
 
 
 def _subsample(graph: Graph, features: str, weights: Weights) -> str:
-    def convolve(x: str, layer: int, **shape: object) -> str:
-        kernel, bias = weights(f"layers.{layer}.weight"), weights(f"layers.{layer}.bias")
+    def convolve(x: str, layer: int, channels: slice = slice(None), **shape: object) -> str:
+        kernel, bias = (weights(f"layers.{layer}.{part}")[channels] for part in ("weight", "bias"))
         return graph.op("Conv", x, kernel, bias, **shape)
 
     halving = {"strides": [2, 2], "pads": [1, 1, 1, 1]}
     channels = len(weights("layers.0.bias"))
-    x = graph.op("Relu", convolve(graph.op("Unsqueeze", features, [1]), 0, **halving))
-    for layer in (2, 5):
-        x = graph.op("Relu", convolve(convolve(x, layer, group=channels, **halving), layer + 1))
+    picture, size = graph.op("Unsqueeze", features, [1]), math.gcd(channels, _CHANNELS_AT_ONCE)
+    groups = []
+    for first in range(0, channels, size):
+        group = slice(first, first + size)
+        x = graph.op("Relu", convolve(picture, 0, group, **halving))
+        groups.append(convolve(x, 2, group, group=size, **halving))
+    x = graph.op("Relu", convolve(graph.op("Concat", *groups, axis=1), 3))
+    x = graph.op("Relu", convolve(convolve(x, 5, group=channels, **halving), 6))
     x = graph.op("Reshape", graph.op("Transpose", x, perm=[0, 2, 1, 3]), [0, 0, -1])
     # Not in int8: an error here would pass through every layer.
     x = graph.op("MatMul", x, weights("linear.weight").T)

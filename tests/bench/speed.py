@@ -1,0 +1,195 @@
+"""Wall time and peak memory of whole runs, beside the peers. For Linux and macOS.
+
+usage: python tests/bench/speed.py SONGS [PART ...] [--only GLOB] [--peer FOLDER]
+
+SONGS holds a folder for each song, with `audio.*`, `lyrics.txt` and a `meta.json` that gives its
+language. The parts, all of which run by default:
+
+  align     `singline align --no-cache` with fast, beside stable-ts with Whisper small
+  again     a second run with edited lyrics
+  convert   the one-time conversion of fast and of w2v-BERT
+  w2v-bert  one window through that encoder, beside plain transformers in fp32
+
+stable-ts is installed into the --peer folder on first use, and needs ffmpeg on the PATH.
+"""
+
+import argparse
+import json
+import multiprocessing
+import os
+import site
+import subprocess
+import sys
+import tempfile
+import venv
+from pathlib import Path
+from time import perf_counter, process_time
+from typing import NamedTuple
+
+from singline.core.base.progress import Progress
+
+SINGLINE = Path(sys.executable).with_name("singline")
+PEER = Path(__file__).with_name("stable_ts_peer.py")
+W2V_BERT = "facebook/w2v-bert-2.0"  # the lyrics model's encoder, with no heads
+
+
+class Cost(NamedTuple):
+    seconds: float
+    gigabytes: float
+
+    def __str__(self):
+        return f"{self.seconds:6.1f} s {self.gigabytes:5.2f} GB"
+
+
+def measure(*command, **environment):
+    """The memory is that of the largest process, the command's children included."""
+    with tempfile.TemporaryFile() as log:
+        began = perf_counter()
+        process = subprocess.Popen(command, stdout=log, stderr=log, env=os.environ | environment)
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+        seconds = perf_counter() - began
+        if process.returncode:
+            log.seek(0)
+            sys.exit(log.read().decode())
+    return Cost(seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9)
+
+
+def audio_of(song):
+    return next(song.glob("audio.*"))
+
+
+def singline_align(song, lyrics, scratch, *options):
+    out = ("-o", scratch / "singline.srt", "--force")
+    model = ("--model", "fast", "--device", "cpu")
+    return measure(SINGLINE, "align", audio_of(song), lyrics, *out, *model, *options)
+
+
+def peer_command(folder):
+    """It borrows this environment's torch, so that both sides run on the same libraries."""
+    python, weights = folder / "bin" / "python", folder / "small.pt"
+    if not weights.exists():
+        venv.create(folder, with_pip=True)
+        packages = ("stable-ts==2.19.*", "openai-whisper", "tiktoken", "more-itertools", "requests")
+        subprocess.run([python, "-m", "pip", "install", "-q", "--no-deps", *packages], check=True)
+        (site_packages,) = folder.glob("lib/*/site-packages")
+        (site_packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
+        subprocess.run([python, PEER, "weights", weights], check=True)
+    return python, PEER, "align", weights
+
+
+def align(songs, scratch, options):
+    peer = peer_command(options.peer)
+    # Once each on a few seconds, so that neither pays for compiling or for a cold disk.
+    clip = Path(__file__).resolve().parents[2] / "resources" / "demo" / "demo.ogg"
+    measure(SINGLINE, "align", clip, clip.with_suffix(".txt"), "-o", scratch / "warm.srt",
+            "--model", "fast", "--device", "cpu", "--no-cache")  # fmt: skip
+    measure(*peer, clip, clip.with_suffix(".txt"), "en", scratch / "peer.srt")
+    ours, theirs = [], []
+    for song in songs:
+        lyrics, language = (
+            song / "lyrics.txt",
+            json.loads((song / "meta.json").read_bytes())["language"],
+        )
+        ours.append(singline_align(song, lyrics, scratch, "--no-cache"))
+        theirs.append(measure(*peer, audio_of(song), lyrics, language, scratch / "peer.srt"))
+        compare(song.name, ours[-1], theirs[-1])
+    totals = (
+        Cost(sum(cost.seconds for cost in costs), max(cost.gigabytes for cost in costs))
+        for costs in (ours, theirs)
+    )
+    compare("total, and peak", *totals)
+
+
+def compare(label, ours, theirs):
+    ratio = theirs.seconds / ours.seconds
+    print(f"{label:24} singline {ours}   stable-ts {theirs}   {ratio:.2f} times", flush=True)
+
+
+def again(songs, scratch, _):
+    for song in songs:
+        singline_align(song, song / "lyrics.txt", scratch)
+        edited = scratch / "edited.txt"
+        edited.write_text((song / "lyrics.txt").read_text("utf-8").replace(" ", " oh ", 1), "utf-8")
+        print(f"{song.name:24} second run {singline_align(song, edited, scratch)}", flush=True)
+
+
+def convert(_songs, scratch, _options):
+    fetch = (SINGLINE, "models", "fetch", "fast", "--device", "cpu")
+    measure(*fetch)  # the download is not what is measured
+    print(f"converting fast      {measure(*fetch, SINGLINE_HOME=str(scratch / 'home'))}")
+    print(f"converting w2v-BERT  {converted_w2v_bert(scratch)}", flush=True)
+
+
+def converted_w2v_bert(scratch):
+    """With no heads it is no model that Singline would accept, so its graph is written directly."""
+    code = (
+        "import sys; from pathlib import Path; from singline.core.base.progress import Progress;"
+        "from singline.core.models import avx2, checkpoint, graph, w2v_bert_graph;"
+        "source, folder = map(Path, sys.argv[1:]);"
+        "target = graph.Graph(folder, use_avx2=avx2.suits_this_processor());"
+        "w2v_bert_graph.write_encoder(checkpoint.Checkpoint(source), target, Progress())"
+    )
+    return measure(sys.executable, "-c", code, w2v_bert_checkpoint(), scratch)
+
+
+def w2v_bert_checkpoint():
+    from huggingface_hub import snapshot_download
+
+    return snapshot_download(W2V_BERT, allow_patterns=["*.json", "model.safetensors"])
+
+
+def w2v_bert(songs, scratch, _):
+    # In a process of its own: a child's peak memory starts from its parent's.
+    if not (scratch / "encoder.stages").exists():
+        converted_w2v_bert(scratch)
+    process = multiprocessing.get_context("spawn").Process(target=race, args=(songs[0], scratch))
+    process.start()
+    process.join()
+
+
+def race(song, folder):
+    """Ours takes as many windows at once as it does in a song. Theirs uses every core on one."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    import torch
+    import transformers
+
+    from singline.core.audio.decode import read_mono
+    from singline.core.models.cpu_encoder import CpuEncoder
+    from singline.core.models.ctc_features import Filterbank
+    from singline.core.models.listener import lanes
+
+    def timed(label, run, windows=1):
+        began, cpu = perf_counter(), process_time()
+        result = run()
+        seconds, cpu = (perf_counter() - began) / windows, (process_time() - cpu) / windows
+        print(f"{label:24} {seconds:6.1f} s a window ({cpu:.1f} s of processor time)", flush=True)
+        return seconds, result
+
+    sound = read_mono(audio_of(song), 16_000, Progress(), from_ms=30_000, to_ms=60_000)
+    features = Filterbank(80, 2)(sound)
+    encoder = CpuEncoder(folder)
+    model = transformers.Wav2Vec2BertModel.from_pretrained(w2v_bert_checkpoint())
+    batch = torch.from_numpy(features)[None]
+    with torch.inference_mode(), ThreadPoolExecutor(lanes()) as pool:
+        encoder([features[:8]], Progress()), model(batch[:, :8])  # brings the weights into memory
+        jobs = ([[features]] * lanes(), [Progress()] * lanes())
+        ours, outputs = timed("w2v-BERT in singline", lambda: [*pool.map(encoder, *jobs)], lanes())
+        theirs, plain = timed("w2v-BERT in transformers", lambda: model(batch).last_hidden_state)
+    cosine = torch.cosine_similarity(plain[0], torch.from_numpy(outputs[0][0]["hidden"]), dim=-1)
+    print(f"{theirs / ours:.2f} times, with a mean cosine of {cosine.mean():.4f}")
+
+
+PARTS = {"align": align, "again": again, "convert": convert, "w2v-bert": w2v_bert}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("songs", type=Path)
+    parser.add_argument("parts", nargs="*", default=PARTS)
+    parser.add_argument("--only", default="*", help="a pattern for the songs' folders")
+    parser.add_argument("--peer", type=Path, default=Path("build", "stable-ts").resolve())
+    options = parser.parse_args()
+    songs = sorted(path.parent for path in options.songs.glob(f"{options.only}/lyrics.txt"))
+    with tempfile.TemporaryDirectory() as scratch:
+        for part in options.parts:
+            PARTS[part](songs, Path(scratch), options)

@@ -1,0 +1,104 @@
+import subprocess
+import sys
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from singline.core.base.errors import AudioError, Cancelled
+from singline.core.base.progress import Progress
+from singline.core.models import cache, store
+from singline.core.models.ctc import Ctc
+from singline.core.models.listen import cached_hearing, hear, hear_samples
+from singline.core.models.windows import CONTEXT_S, WINDOW_S, windows
+from support.tiny_lyrics import RATE, sing
+
+
+@given(st.integers(1, 400 * RATE), st.sampled_from([320, 640, 1280]))
+def test_windows_keep_every_frame_once_and_with_context(samples, hop):
+    found = windows(samples, hop)
+    kept = [range(w.samples.start // hop, w.samples.stop // hop)[w.kept] for w in found]
+    assert [frame for part in kept for frame in part] == list(range(-(-samples // hop)))
+    assert all(w.samples.stop - w.samples.start <= WINDOW_S * RATE for w in found)
+    for one, other in pairwise(found):
+        assert one.samples.stop - other.samples.start == 2 * CONTEXT_S * RATE
+
+
+@pytest.mark.parametrize("samples", [1, 399, 5121, WINDOW_S * RATE + 1])
+def test_any_length_of_silence_gives_a_finite_row_a_frame(tiny, samples):
+    hearing = hear_samples(np.zeros(samples, np.float32), tiny, Progress(), "cpu")
+    assert {len(track) for track in hearing.tracks.values()} == {-(-samples // 320)}
+    assert all(np.isfinite(track).all() for track in (*hearing.tracks.values(), hearing.mel))
+
+
+@pytest.mark.parametrize("device", ["cpu", "cpu-fp32"])
+def test_frames_do_not_drift_from_window_to_window(tiny, device):
+    words = [(("alo", "miдя")[n % 2], 0.5 + 0.9 * n) for n in range(92)]
+    hearing = hear_samples(sing(words, 83.3), tiny, Progress(), device)
+    heard = hearing.engine.transcribe(hearing.tracks, 0, hearing.frames)
+    assert [word.start_ms for word in heard] == pytest.approx([s * 1000 for _, s in words], abs=20)
+
+
+def test_a_hearing_is_recalled_without_the_audio(tiny, clip):
+    assert cached_hearing(clip, tiny) is None
+    heard = hear(clip, tiny, "en", Progress(), device="cpu")
+    clip.path.unlink()
+    for again in (cached_hearing(clip, tiny), hear(clip, tiny, "de", Progress(), device="cpu")):
+        assert (again.model, again.samples) == (tiny, heard.samples)
+        np.testing.assert_equal((again.tracks, again.mel), (heard.tracks, heard.mel))
+
+
+def test_other_sound_precision_or_pipeline_is_not_mistaken_for_it(tiny, clip, monkeypatch):
+    hear(clip, tiny, None, Progress(), device="cpu")
+    for change in ({"fingerprint": "other"}, {"track": 1}, {"from_ms": 5}, {"to_ms": 900}):
+        assert cached_hearing(clip._replace(**change), tiny) is None
+    hear(clip, tiny, None, Progress(), device="cpu-fp32")
+    assert len(list(cache.hearings_folder().iterdir())) == 2
+    monkeypatch.setattr(store, "PIPELINE_VERSION", -1)
+    assert cached_hearing(clip, tiny) is None
+
+
+def test_no_cache_neither_writes_nor_reads(tiny, clip):
+    hear(clip, tiny, None, Progress(), device="cpu", use_cache=False)
+    assert cached_hearing(clip, tiny) is None
+    hear(clip, tiny, None, Progress(), device="cpu")
+    clip.path.unlink()
+    with pytest.raises(AudioError):
+        hear(clip, tiny, None, Progress(), device="cpu", use_cache=False)
+
+
+def test_a_part_past_the_end_is_refused(tiny, clip):
+    with pytest.raises(AudioError, match="no sound in the chosen part"):
+        hear(clip._replace(from_ms=9000), tiny, None, Progress(), device="cpu")
+
+
+@pytest.mark.parametrize("device", ["cpu", "cpu-fp32"])
+def test_cancelling_stops_the_windows_to_come(tiny, device, monkeypatch):
+    progress, begun, features = Progress(), [], Ctc.features
+
+    def cancelling(engine, window):
+        begun.append(progress.cancel())
+        return features(engine, window)
+
+    monkeypatch.setattr(Ctc, "features", cancelling)
+    with pytest.raises(Cancelled):
+        hear_samples(np.zeros(3600 * RATE, np.float32), tiny, progress, device)
+    assert len(begun) <= 16  # of 139
+
+
+def test_a_converted_model_needs_no_torch_and_a_hearing_no_encoder(tiny, clip, hub):
+    def imported(call):
+        script = (
+            "import os, sys; from pathlib import *; from singline.core.models.listen import *;"
+            f"from singline.core.base.progress import Progress; assert {call};"
+            "print(*sys.modules, 'ORT=' + os.environ['ORT_DISABLE_TELEMETRY'])"
+        )
+        return set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+
+    heavy = {"torch", "transformers", "huggingface_hub", "onnx", "onnxruntime", "ORT=1"}
+    listening = imported(f"hear({clip!r}, {tiny!r}, 'en', Progress(), device='cpu')")
+    assert listening & heavy == {"onnxruntime", "ORT=1"}
+    assert imported(f"cached_hearing({clip!r}, {tiny!r})") & heavy == {"ORT=1"}
+    assert hub.requests == []
