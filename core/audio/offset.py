@@ -15,8 +15,8 @@ MAX_MINUTES = 30
 _HOP_MS, _HOP, _FRAME = 10, 80, 512
 _BAND_EDGES = np.unique(np.geomspace(3, _FRAME // 2, 48).astype(int))[:-1]
 _PASSAGE = 600  # frames that are compared at a time
-_SAME = 0.15  # a correlation that unrelated passages stay under, at any one offset
-_SURE = 0.3  # and one that they stay under at every offset
+# Fits are in standard deviations of a passage's fit at all offsets. Chance reaches about 4.
+_LIKELY, _SURE = 6.5, 10
 _REFUSAL = "The backing track does not fit the timed recording: {}."
 
 
@@ -48,19 +48,21 @@ def backing_offset(
         progress.step("Matching the backing track", row, len(starts))
         passage = ours[:, start : start + length]
         product = np.fft.irfft((spectrum * np.fft.rfft(passage, size).conj()).sum(axis=0), size)
-        fit = product[: len(norms)] / norms / (np.linalg.norm(passage) + 1e-6)
+        fit = product[: len(norms)] / norms
+        fit /= 1.48 * np.median(np.abs(fit)) + 1e-3
         fits[row, last - start : last - start + len(norms)] = fit
 
     total = fits.sum(axis=0)
     best = int(total.argmax())
     here = fits[:, max(best - 2, 0) : best + 3].max(axis=1)
-    if np.mean(here > _SAME) < 0.5 and np.mean(fits.max(axis=1) > _SURE) < 0.5:
-        raise AudioError(_REFUSAL.format("it is other music, or at another tempo"))
     # A passage with no accompaniment fits nowhere. One that fits better elsewhere has moved.
-    moved = (fits.max(axis=1) > _SURE) & (here < 0.6 * fits.max(axis=1))
+    elsewhere = np.where(here < 0.6 * fits.max(axis=1), fits.max(axis=1), 0)
+    moved = (elsewhere > _SURE) | (np.minimum(elsewhere, np.r_[elsewhere[1:], 0]) > _LIKELY)
     if moved.any():
         where = clock_text(int(starts[moved.argmax()]) * _HOP_MS)
         raise AudioError(_REFUSAL.format(f"its arrangement or tempo differs near {where}"))
+    if np.median(here) < 2.5 + 4 / np.sqrt(len(here)):
+        raise AudioError(_REFUSAL.format("it is other music, or in another key or tempo"))
     offset_ms = round((best + _vertex(total, best) - last - length) * _HOP_MS)
     if sung[0] + offset_ms < -2000 or sung[1] + offset_ms > len(backing) * 1000 // RATE + 2000:
         raise AudioError(_REFUSAL.format("it does not last as long as the singing"))
@@ -77,7 +79,9 @@ def _onsets(samples: Samples) -> NDArray[np.float32]:
     ]
     bands = np.concatenate(blocks).T
     levels = np.log(bands + 0.1 * bands.mean(axis=1, keepdims=True) + 1e-6)
-    return np.asarray(np.clip(levels[:, 2:] - levels[:, :-2], -0.5, 0.5), np.float32)
+    changes = np.clip(levels[:, 2:] - levels[:, :-2], -0.5, 0.5)
+    # What all bands share is the beat, which any two songs at one tempo have in common.
+    return np.asarray(changes - changes.mean(axis=0), np.float32)
 
 
 def _vertex(values: NDArray[np.float32], at: int) -> float:

@@ -24,6 +24,7 @@ from singline.core.song.document import (
 )
 from singline.core.text.words import split_words
 
+MAX_LINES, MAX_LINE_LETTERS = 50_000, 20_000
 _PAUSE_MS, _USUAL_WORD_MS, _MOST_WORDS = 600, 400, 12
 
 
@@ -82,9 +83,11 @@ def song_of(cues: Iterable[Cue], about: Song = Song()) -> Song:  # noqa: B008
     """`about`, which holds the title and the like, with a line for each cue that has text."""
     ids = count(1)
     rows: list[Row] = []
-    for cue in cues:
-        if not cue.text:
-            continue
+    sung = [cue for cue in cues if cue.text]
+    if len(sung) > MAX_LINES or any(len(cue.text) > MAX_LINE_LETTERS for cue in sung):
+        limits = f"{MAX_LINES:,} lines, each of up to {MAX_LINE_LETTERS:,} characters"
+        raise FormatError(f"The lyrics are past the limit of {limits}.")
+    for cue in sung:
         if cue.heading is not None and rows:
             rows.append(Aside(next(ids), AsideKind.BLANK))
         if cue.heading:

@@ -35,6 +35,12 @@ def _backing_is_lost(line: Line) -> bool:
     return times != sorted(times) or not any(bracket in line.text for bracket in "(（[")
 
 
+def _out_of_order(line: Line) -> bool:
+    parts = [part for word in line.words if not word.backing for part in word.syllables]
+    times = [stamp.ms for part in parts for stamp in (part.start, part.end) if stamp]
+    return times != sorted(times)
+
+
 def _off_step(line: Line, format: Format) -> bool:
     stamps = [line.start, line.end, line.words[0].start]
     if Feature.WORDS in format.keeps:
@@ -56,4 +62,7 @@ def losses(song: Song, format: Format, written: Written) -> list[str]:
         report.append(f"Left out {len(lines) - len(timed)} untimed line(s).")
     if format.step_ms > 1 and not written.exact and any(_off_step(line, format) for line in timed):
         report.append(f"Times are rounded to {format.step_ms} ms.")
+    disordered = sum(map(_out_of_order, timed))
+    if disordered and Feature.WORDS in format.keeps and format.timed:
+        report.append(f"Words that overlap or are out of order were moved in {disordered} line(s).")
     return [*report, *written.remarks]

@@ -239,16 +239,16 @@ def in_order(beats: Iterable[Beat], step_ms: int) -> list[Beat]:
 def lanes(lines: Iterable[TimedLine]) -> list[tuple[str, list[TimedLine]]]:
     """Lines by singer, with more lanes for a singer whose lines overlap."""
     found: dict[str, list[list[TimedLine]]] = {}
-    ends: dict[str, list[tuple[int, int]]] = {}  # a heap of when each lane is free
+    heaps: dict[str, tuple[list[tuple[int, int]], list[int]]] = {}
     for timed in lines:
-        own, free = found.setdefault(timed.line.voice, []), ends.setdefault(timed.line.voice, [])
-        if free and free[0][0] <= timed.start_ms:
-            at = heappop(free)[1]
-        else:
-            at = len(own)
-            own.append([])
+        own = found.setdefault(timed.line.voice, [])
+        busy, free = heaps.setdefault(timed.line.voice, ([], []))
+        while busy and busy[0][0] <= timed.start_ms:
+            heappush(free, heappop(busy)[1])
+        at = heappop(free) if free else len(own)
+        own += [[]] if at == len(own) else []
         own[at].append(timed)
-        heappush(free, (timed.last_ms, at))
+        heappush(busy, (timed.last_ms, at))
     return [(voice, lane) for voice, own in found.items() for lane in own]
 
 

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 import av
 
-from singline.core.base.errors import SinglineError
+from singline.core.audio.decode import open_media
 from singline.core.layout.pictures import picture_path
 from singline.core.layout.pieces import Layout, Size
 from singline.core.render.ffmpeg import url
 from singline.core.song.style import Style
 
 STILL_RATE, _HIGHEST_RATE = Fraction(30), Fraction(60)
+REPEATED = f"loop=-1:1,settb=1/{STILL_RATE},setpts=N"
 TO_VIDEO = (
     "scale=out_color_matrix=bt709:out_range=tv,format={},"
     "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709"
@@ -38,22 +39,12 @@ class Footage(NamedTuple):
 
 def footage_in(path: Path) -> Footage | None:
     """A file's moving picture. Cover art is none."""
-    try:
-        with (
-            path.open("rb") as file,
-            av.open(
-                file, "r", options={"protocol_whitelist": "none"}, metadata_errors="replace"
-            ) as container,
-        ):
-            for stream in container.streams.video:
-                if not stream.disposition & av.stream.Disposition.attached_pic:
-                    rate = min(stream.guessed_rate or STILL_RATE, _HIGHEST_RATE)
-                    rate = rate if rate >= 20 else STILL_RATE  # the fill needs frames of its own
-                    return Footage(path, container.format.name, stream.index, rate)
-    except av.FFmpegError as error:
-        raise SinglineError(f"{path} is not a video, or it is damaged.") from error
-    except OSError as error:
-        raise SinglineError(f"Cannot read {path}: {error.strerror}.") from error
+    with open_media(path) as container:
+        for stream in container.streams.video:
+            if not stream.disposition & av.stream.Disposition.attached_pic:
+                rate = min(stream.guessed_rate or STILL_RATE, _HIGHEST_RATE)
+                rate = rate if rate >= 20 else STILL_RATE  # the fill needs frames of its own
+                return Footage(path, container.format.name, stream.index, rate)
     return None
 
 
@@ -88,18 +79,19 @@ class Graph:
             )
 
 
-def still(folder: Path, style: Style, layout: Layout, pixels: str, clear: bool = False) -> Graph:
-    """One frame, made once and repeated, in the pixel format `pixels`."""
+def plain(colour: str, size: Size) -> str:
+    """One frame of a colour."""
+    return f"color={colour}:{size.width}x{size.height}:{STILL_RATE},format=rgba,trim=end_frame=1"
+
+
+def still(folder: Path, style: Style, layout: Layout) -> Graph:
+    """One frame, made once and repeated."""
     graph = Graph(folder)
-    width, height = layout.size
-    colour = "black@0" if clear else style.background_colour[:7]
-    graph.chain = f"color={colour}:{width}x{height}:{STILL_RATE},format=rgba,trim=end_frame=1"
-    if not clear:
-        covering = f"scale={width}:{height}:force_original_aspect_ratio=increase"
-        graph.overlay(style.background_picture, covering, "(W-w)/2:(H-h)/2")
+    graph.chain = plain(style.background_colour[:7], layout.size)
+    covering = "scale={}:{}:force_original_aspect_ratio=increase".format(*layout.size)
+    graph.overlay(style.background_picture, covering, "(W-w)/2:(H-h)/2")
     graph.add_logo(style, layout)
-    convert = "format=rgba" if clear else TO_VIDEO.format(pixels)
-    graph.chain += f",{convert},loop=-1:1,setpts=N/{STILL_RATE}/TB"
+    graph.chain += f",{TO_VIDEO.format('yuv420p')},{REPEATED}"
     return graph
 
 

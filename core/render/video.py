@@ -1,5 +1,6 @@
 """FFmpeg's arguments for each kind of video. libass draws the same events as the ASS export."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,14 +12,15 @@ from singline.core.render.backdrop import Footage, Graph
 from singline.core.render.sound import RawSound
 from singline.core.song.document import Song
 
-_SCRIPT, _FONTS = "lyrics.ass", "fonts"
+_SCRIPT, _MATTE, _FONTS = "lyrics.ass", "matte.ass", "fonts"
+_STYLE_COLOUR = re.compile(rb"(,&H[0-9A-F]{2})[0-9A-F]{6}")
 _LYRICS = f"ass={_SCRIPT}:fontsdir={_FONTS}"
-_H264_STILL = "-c:v libx264 -preset superfast -crf 18 -g 150"
+_H264_STILL = "-c:v libx264 -preset superfast -crf 19 -g 150 -bf 0 -aq-mode 0 -weightp 0"
 _H264_MOVING = "-c:v libx264 -preset veryfast -crf 20"
 _TRANSPARENT = {
-    ".mov": ("yuva444p10le", "-c:v prores_aw -profile:v 4444 -vendor apl0 -c:a pcm_s16le -f mov"),
+    ".mov": ("format=argb", "-c:v qtrle -g 150 -c:a pcm_s16le -f mov"),
     ".webm": (
-        "yuva420p",
+        backdrop.TO_VIDEO.format("yuva420p"),
         "-c:v libvpx-vp9 -deadline realtime -cpu-used 8 -row-mt 1 -crf 20 -b:v 0 -g 150 "
         "-c:a libopus -b:a 160k -f webm",
     ),
@@ -41,15 +43,27 @@ def burnt_in(film: Film) -> list[str]:
     _write_script(film)
     graph = _opaque(film)
     graph.chain += f",{_LYRICS}"
-    codecs = f"{_h264(film)} -c:a aac -b:a 256k -movflags +faststart -f mp4"
+    codecs = f"{_h264(film)} -c:a aac -aac_coder fast -b:a 256k -movflags +faststart -f mp4"
     return _arguments(film, graph, codecs.split())
 
 
 def transparent(film: Film, suffix: str) -> list[str]:
     _write_script(film)
-    pixels, codecs = _TRANSPARENT[suffix]
-    graph = backdrop.still(film.folder, film.song.style, film.layout, pixels, clear=True)
-    graph.chain += f",{_LYRICS}:alpha=1,{backdrop.TO_VIDEO.format(pixels)}"
+    conversion, codecs = _TRANSPARENT[suffix]
+    # The filter's own alpha is wrong wherever text is partly clear. So the lyrics are drawn twice
+    # on black: in colour, and in white for the alpha.
+    head, mark, events = (film.folder / _SCRIPT).read_bytes().partition(b"\n[Events]")
+    (film.folder / _MATTE).write_bytes(_STYLE_COLOUR.sub(rb"\1FFFFFF", head) + mark + events)
+    graph = Graph(film.folder)
+    black = backdrop.plain("black", film.layout.size)
+    graph.chain = (
+        f"{black},format=gbrp,{backdrop.REPEATED},ass={_MATTE}:fontsdir={_FONTS},"
+        "extractplanes=g[matte];"
+        f"{black},format=gbrp,{backdrop.REPEATED},{_LYRICS}[colour];"
+        "[colour][matte]alphamerge,setparams=alpha_mode=premultiplied,unpremultiply=inplace=1"
+    )
+    graph.add_logo(film.song.style, film.layout)
+    graph.chain += f",{conversion}"
     return _arguments(film, graph, codecs.split())
 
 
@@ -90,7 +104,7 @@ def _write_script(film: Film) -> list[str]:
 def _opaque(film: Film) -> Graph:
     if film.footage:
         return backdrop.moving(film.folder, film.song.style, film.layout, film.footage)
-    return backdrop.still(film.folder, film.song.style, film.layout, "yuv420p")
+    return backdrop.still(film.folder, film.song.style, film.layout)
 
 
 def _h264(film: Film) -> str:

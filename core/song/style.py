@@ -72,7 +72,7 @@ class Style(Struct, frozen=True, omit_defaults=True):
     logo: Picture = ""
 
 
-def restyled(style: Style, **changes: object) -> Style:
+def restyled(style: Style, /, **changes: object) -> Style:
     """A style with other values, each of them checked."""
     if unknown := changes.keys() - Style.__struct_fields__:
         raise SinglineError(f"A style has no setting named {min(unknown)}.")

@@ -25,7 +25,7 @@ from singline.core.tasks.load import audio_of
 
 KINDS = {
     ".mp4": "Video",
-    ".mov": "Transparent video (ProRes 4444)",
+    ".mov": "Transparent video (QuickTime Animation)",
     ".webm": "Transparent video (VP9)",
     ".mkv": "Video with soft subtitles",
     ".cdg": "MP3+G",

@@ -2,9 +2,12 @@
 
 import re
 from itertools import count
+from pathlib import Path
 
 from msgspec.structs import replace
 
+from singline.core.formats import registry
+from singline.core.formats.format import Input
 from singline.core.song.document import Line, Song, Source, Stamp, Syllable, Word
 
 
@@ -41,3 +44,14 @@ def word_times(song):
     return [
         (word.text, word.start and word.start.ms, word.end and word.end.ms) for word in song.words
     ]
+
+
+def reading(name, content):
+    """What Singline makes of a file with this name and text."""
+    data = content.encode() if isinstance(content, str) else content
+    return registry.read(Input(Path(name), data))
+
+
+def writing(song, format):
+    chosen = registry.FORMATS[format]
+    return chosen.write(song, Path("song" + chosen.suffixes[0]))
