@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
+from singline.app.editor.control.modelling import Depth
 from singline.core.song import restructure, retime
 from singline.core.song.marks import Edge
 from singline.core.song.parts import Level
@@ -61,7 +62,7 @@ MENUS: dict[str, list[list[Action]]] = {
             A("join-words", "Join Word with Next", "Shift+V",
               lambda w: w.editing.on_word("Join Words", restructure.join_words)),
             A("split-syllable", "Split Syllable", "C",
-              lambda w: w.editing.on_word("Split", restructure.split_syllable, mend=True)),
+              lambda w: w.editing.on_word("Split", restructure.split_syllable, Depth.FILL)),
             A("join-syllables", "Join Syllable with Next", "Shift+C",
               lambda w: w.editing.on_word("Join", restructure.join_syllables)),
         ], [

@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 # focus, or typing a lyric would set them off.
 _ANYWHERE = re.compile(r"(Ctrl\+)?(Shift\+)?F\d+|Ctrl\+(Alt\+)?(Shift\+)?[^A]")
 _WITH_NO_SONG = {"new", "open", "quit", "model", "output", "palette", "keys", "about"}
-_REPEATING = re.compile(r"previous|next|extend|start-[el]|end-[el]|move|zoom|back$|forward|..do$")
+_REPEATING = re.compile("Left|Right|Up|Down")  # when held; a tap or an accept must not
+_ALSO_REPEATING = {"undo", "redo", "zoom-in", "zoom-out", "back", "forward"}
 _CONTEXT = (
     *("play-selection", "play-line", "accept", "pin", "unpin"),
     *("start-here", "end-here", "realign", "twins", "split-line", "join-lines", "syllables"),
@@ -93,7 +94,7 @@ class Commands(QObject):
     def _make(self, action: Action) -> QAction:
         made = self.actions[action.name] = QAction(action.title, self._window)
         made.setCheckable(action.checked is not None)
-        made.setAutoRepeat(bool(_REPEATING.match(action.name)))
+        made.setAutoRepeat(action.name in _ALSO_REPEATING or bool(_REPEATING.search(action.keys)))
         made.triggered.connect(lambda: self._run(partial(action.run, self._window)))
         return made
 

@@ -28,6 +28,7 @@ class Session(QObject):
         self.parts: tuple[Part, ...] = ()
         self.project: Path | None = None  # where saving writes
         self.sources: list[Path] = []  # what was imported, which nothing may replace
+        self.songs_opened = 0
         self._on_disk: Song | None = self.song
 
     @property
@@ -68,6 +69,7 @@ class Session(QObject):
         self, song: Song, project: Path | None, sources: list[Path], *, unsaved: bool = False
     ) -> None:
         self.history = History(Snapshot(song))
+        self.songs_opened += 1
         self.project, self.sources = project, sources
         self._on_disk = None if unsaved else song
         self.selection, self.parts = None, ()
@@ -131,7 +133,9 @@ class Gesture:
         self.base = self._shown = session.song
         self._session = session
         self._label = label
+        self._song_number = session.songs_opened
 
     def show(self, song: Song) -> None:
-        self._session.edit(self._label, lambda now: merge(self._shown, song, now), self)
+        if self._song_number == self._session.songs_opened:
+            self._session.edit(self._label, lambda now: merge(self._shown, song, now), self)
         self._shown = song

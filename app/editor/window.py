@@ -123,8 +123,8 @@ class Window(QMainWindow):
             self.dragging.abandon()
         elif self.player.passage:
             self.player.stop()
-        elif self.modelling.busy:
-            self.status.cancel_job()
+        else:
+            self.modelling.cancel()
 
     def toggle(self, name: Literal["follow", "waveform", "spectrogram"]) -> None:
         setattr(self.preferences, name, not getattr(self.preferences, name))
@@ -167,10 +167,8 @@ class Window(QMainWindow):
             self.desk.toggle_full_screen()
         self.player.stop()
         states = {name: each.saveState() for name, each in self.desk.splitters.items()}
-        for name, state in {
-            "window": self.saveGeometry(),
-            **(states if self.at_work else {}),
-        }.items():
+        states = {"window": self.saveGeometry(), **(states if self.at_work else {})}
+        for name, state in states.items():
             self.preferences.layout[name] = bytes(state.toBase64().data()).decode()
         self.preferences.save()
         self.desk.renders.clear_queue()
@@ -192,6 +190,7 @@ class Window(QMainWindow):
         self.audio.grew.connect(timeline.redraw)
         self.audio.grew.connect(self.desk.overview.redraw)
         self.modelling.evidence_changed.connect(timeline.show_evidence)
+        self.modelling.began.connect(timeline.setFocus)
         self.modelling.aligned.connect(self._show_aligned)
         self.dragging.gave_way.connect(timeline.show_moved)
         self.tapping.prompted.connect(self._prompt_tap)
@@ -233,12 +232,11 @@ class Window(QMainWindow):
         if not self.desk.timeline.held and not self.tapping.active:
             self.selecting.reveal()
         self.selecting.rest_cursor()
+        self.desk.timeline.announce_selection()
 
     def _show_aligned(self) -> None:
         self._show_selection()
         self.reviewing.announce()
-        if not self.desk.lyrics.busy:
-            self.desk.timeline.setFocus()
 
     def _follow_playback(self) -> None:
         passage, ms = self.player.passage, self.player.position_ms
@@ -248,9 +246,7 @@ class Window(QMainWindow):
     def _prompt_tap(self, coming: str) -> None:
         key = self.commands.key_text
         if coming:
-            advice = (
-                f"{key('tap-end')} ends a word, {key('tap-back')} goes back, {key('play')} stops"
-            )
+            advice = f"{key('tap-end')} marks a pause, {key('tap-back')} goes back"
             self.status.hint(f"Press {key('tap')} as you hear {coming}.   {advice}.", urgent=True)
             self.desk.timeline.setFocus()
         else:

@@ -30,7 +30,8 @@ class History(NamedTuple):
         if step.song == self.now.song:
             return self
         if step.run is not None and step.run is self.now.run and self.past:
-            return self.undo()._replace(future=()).commit(step)
+            first = step._replace(selection=self.now.selection)
+            return self.undo()._replace(future=()).commit(first)
         return History(step, (*self.past[1 - MAX_STEPS :], self.now))
 
     def revise(self, run: object, change: Callable[[Song], Song]) -> "History":

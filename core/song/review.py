@@ -25,6 +25,17 @@ def flagged_lines(song: Song) -> set[int]:
     return {i for f in song.findings if f.kind in _ABOUT_ITS_LINES for i in f.line_ids}
 
 
+def open_findings(song: Song) -> list[Finding]:
+    """Those that still stand. Doubt is left out, since the words themselves record it."""
+    line_ids = {line.id for line in song.lines}
+    return [
+        finding
+        for finding in song.findings
+        if finding.kind is not FindingKind.DOUBTFUL
+        and not (finding.kind is FindingKind.NOT_SUNG and line_ids.isdisjoint(finding.line_ids))
+    ]
+
+
 def accept(song: Song, line_ids: Collection[int]) -> Song:
     """Pin these lines as they stand, and close the findings that were about them."""
     song = pin(song, [Part(line_id) for line_id in line_ids])

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from singline.app.editor.control.modelling import Modelling
+from singline.app.editor.control.modelling import Depth, Modelling
 from singline.app.editor.messages import Messages
 from singline.app.editor.session import Session
 from singline.core.base.errors import LyricsError
@@ -24,12 +24,12 @@ class Editing:
         self._typed_from: Song | None = None
         self._typing: object = None
 
-    def apply(self, label: str, change: Callable[[Song], Song], *, mend: bool = False) -> None:
+    def apply(self, label: str, change: Callable[[Song], Song], mend: Depth | None = None) -> None:
         """With `mend`, the model then times whatever the edit touched."""
         before, run = self._session.song, object()
         self._session.edit(label, change, run)
         if mend:
-            self._modelling.mend(run, changed_lines(before, self._session.song))
+            self._modelling.mend(run, changed_lines(before, self._session.song), mend)
 
     def type(self, text: str, *, same_step: bool) -> None:
         """Take the lyrics pane's text. A word that is cut and put back keeps its times."""
@@ -46,8 +46,7 @@ class Editing:
         if session.blocks.timed:
             changed = changed_lines(before, session.song)
             lines = [session.blocks.by_id[line_id].line for line_id in changed]
-            untimed = [line.id for line in lines if not all(word.start for word in line.words)]
-            self._modelling.mend(self._typing, untimed)
+            self._modelling.mend(self._typing, [n.id for n in lines if _lacks_times(n)], Depth.FILL)
 
     def nudge(self, edge: Edge, by_ms: int) -> None:
         """A fine correction, so the model is not asked to move anything else."""
@@ -64,7 +63,7 @@ class Editing:
             "Set Time", lambda song: retime.move_edge(song, part, edge, ms, Reach.SONG), run
         )
         changed = changed_lines(before, session.song)
-        self._modelling.mend(run, with_neighbours(session.song, changed))
+        self._modelling.mend(run, with_neighbours(session.song, changed), Depth.RESOLVE)
         if (span := session.span) and span[edge] != ms:
             self._messages.say(_BLOCKED)
 
@@ -79,11 +78,11 @@ class Editing:
         self.apply(label, lambda song: change(song, self._session.parts))
 
     def on_word(
-        self, label: str, change: Callable[[Song, Part], Song], *, mend: bool = False
+        self, label: str, change: Callable[[Song, Part], Song], mend: Depth | None = None
     ) -> None:
         if self._session.focus.level is Level.LINE:
             raise LyricsError("Select a word or a syllable first.")
-        self.apply(label, lambda song: change(song, self._session.focus), mend=mend)
+        self.apply(label, lambda song: change(song, self._session.focus), mend)
 
     def join_lines(self) -> None:
         self.apply("Join Lines", lambda song: restructure.join_lines(song, self._session.focus))
@@ -116,7 +115,7 @@ class Editing:
                 song = restructure.change_word(song, part, backing=backing)
             return song
 
-        self.apply("Backing Vocals", mark, mend=True)
+        self.apply("Backing Vocals", mark, Depth.FILL)
 
     def overrule(self, row_ids: Sequence[int]) -> None:
         """Set sung lines aside, or have rows that were set aside sung."""
@@ -129,12 +128,20 @@ class Editing:
         rows = [row for row in self._session.song.rows if row.id in row_ids]
         sung = any(isinstance(row, Line) for row in rows)
         timed = bool(self._session.blocks.timed)
-        self.apply("Set Aside" if sung else "Sing Row", turn, mend=timed and not sung)
+        self.apply(
+            "Set Aside" if sung else "Sing Row", turn, Depth.FILL if timed and not sung else None
+        )
 
     def _span(self) -> Span:
         if span := self._session.span:
             return span
         raise LyricsError("The selection has no times yet: [ starts it at the cursor.")
+
+
+def _lacks_times(line: Line) -> bool:
+    """A line that was timed only as a whole stays so."""
+    starts = [word.start for word in line.words]
+    return not all(starts) and (any(starts) or line.start is None)
 
 
 def counted(number: int, noun: str) -> str:

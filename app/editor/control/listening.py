@@ -12,6 +12,7 @@ from singline.core.song.parts import Level, Part
 
 SPEEDS = (0.25, 0.5, 0.65, 0.75, 0.9, 1.0, 1.25, 1.5)
 _GLIMPSE_MS = 500
+_HOUR_MS = 3_600_000
 
 
 class Listening(QObject):
@@ -37,7 +38,9 @@ class Listening(QObject):
 
     def play_from(self, start_ms: int, end_ms: int | None = None) -> None:
         self._looped = None
-        self._player.play(Passage(max(start_ms, 0), end_ms or self._view.duration_ms, self.speed))
+        # With no audio the song has no known end, and someone may be tapping along to the radio.
+        last_ms = self._view.duration_ms + (0 if self._player.tape else _HOUR_MS)
+        self._player.play(Passage(max(start_ms, 0), end_ms or last_ms, self.speed))
 
     def audition(self, start_ms: int, end_ms: int) -> None:
         self._looped = None

@@ -1,6 +1,7 @@
 """Asking the model to time the song, and to mend it after each edit."""
 
 from collections.abc import Callable, Sequence
+from enum import Enum
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
@@ -13,11 +14,21 @@ from singline.app.editor.session import Session
 from singline.core.base.errors import AudioError, LyricsError, SinglineError
 from singline.core.models.catalog import AUTO
 from singline.core.song.document import Recording, Song
+from singline.core.song.holding import held, released
 from singline.core.song.merge import merge
+
+
+class Depth(Enum):
+    """How much the model may change when it mends some lines."""
+
+    FILL = "only what is untimed"
+    RESOLVE = "every unpinned time"
+    ALIGN = "that, and which lines are sung, and the findings"
 
 
 class Modelling(QObject):
     evidence_changed = Signal(object)
+    began = Signal()
     aligned = Signal()
 
     def __init__(self, session: Session, jobs: Jobs, messages: Messages, model: ModelProcess):
@@ -65,20 +76,26 @@ class Modelling(QObject):
         work = partial(self._model.resolve, song, line_ids)
         self._keep(self._jobs.start("", work, done, failed))
 
-    def mend(self, run: object, line_ids: Sequence[int], *, afresh: bool = False) -> None:
-        """Time these lines as part of the edit that `run` names. `afresh` searches widely."""
+    def mend(self, run: object, line_ids: Sequence[int], depth: Depth) -> None:
+        """Time these lines as part of the edit that `run` names."""
         if not self.evidence or not line_ids:
             return
         song = self._session.song
-
-        def done(result: Song) -> None:
-            self._session.follow_up(run, song, result)
-
-        if afresh:
+        done = partial(self._session.follow_up, run, song)
+        if depth is Depth.FILL:
+            self.resolve(
+                held(song, line_ids), line_ids, lambda r: done(released(r, song, line_ids))
+            )
+        elif depth is Depth.RESOLVE:
+            self.resolve(song, line_ids, done)
+        else:
             work = partial(self._model.align, song, line_ids)
             self._keep(self._jobs.start("Aligning", work, done, self._messages.say))
-        else:
-            self.resolve(song, line_ids, done)
+
+    def cancel(self) -> None:
+        if self._aligning and self.busy:
+            self._jobs.cancel(self._aligning)
+            self._messages.say("Aligning was cancelled.")
 
     def _listen(self, then: Callable[[], object]) -> None:
         song, choice = self._session.song, self.choice
@@ -106,6 +123,7 @@ class Modelling(QObject):
             work = partial(self._model.listen, song, choice)
             self._aligning = self._keep(self._jobs.start("Listening", work, heard))
 
+        self.began.emit()
         check = partial(self._model.download, song, choice)
         self._aligning = self._keep(self._jobs.start("Starting the model", check, confirm))
 

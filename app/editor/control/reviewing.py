@@ -6,7 +6,7 @@ from itertools import count
 
 from singline.app.editor.control.editing import Editing, counted
 from singline.app.editor.control.listening import Listening
-from singline.app.editor.control.modelling import Modelling
+from singline.app.editor.control.modelling import Depth, Modelling
 from singline.app.editor.messages import Messages
 from singline.app.editor.panes.entries import Entry
 from singline.app.editor.session import Session
@@ -14,7 +14,7 @@ from singline.app.editor.timeline.view import View, clock
 from singline.core.song.document import Aside, AsideKind, Finding, FindingKind, Line, Song
 from singline.core.song.parts import Level, Part, changed_lines
 from singline.core.song.restructure import insert_lines
-from singline.core.song.review import accept, dismiss, flagged_lines
+from singline.core.song.review import accept, dismiss, flagged_lines, open_findings
 from singline.core.text.words import split_words
 
 _RUN_UP_MS = 400
@@ -81,7 +81,7 @@ class Reviewing:
 
     def entries(self) -> list[Entry]:
         song, blocks = self._session.song, self._session.blocks
-        found = [self._finding(f) for f in song.findings if f.kind is not FindingKind.DOUBTFUL]
+        found = [self._finding(each) for each in open_findings(song)]
         flagged = flagged_lines(song)
         for line_id in self.doubtful():
             each, show = blocks.by_id[line_id], partial(self.show_line, line_id)
@@ -141,7 +141,7 @@ class Reviewing:
         session.edit("Insert Lines", insert, run)
         added = [i for i in changed_lines(before, session.song) if i >= before.next_id]
         session.select(Part(added[-1]), Part(added[0]))
-        self._modelling.mend(run, added, afresh=True)
+        self._modelling.mend(run, added, Depth.ALIGN)
 
     def _set_aside(self, finding: Finding, line_ids: list[int]) -> None:
         self._editing.overrule(line_ids)

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QObject, Signal
 
 from singline.app.editor.control.listening import Listening
-from singline.app.editor.control.modelling import Modelling
+from singline.app.editor.control.modelling import Depth, Modelling
 from singline.app.editor.player import Player
 from singline.app.editor.session import Gesture, Session
 from singline.core.song.parts import (
@@ -119,7 +119,7 @@ class Tapping(QObject):
         if gesture := self._gesture:
             changed = changed_lines(gesture.base, self._session.song)
             self._forget()
-            self._modelling.mend(gesture, changed, afresh=True)
+            self._modelling.mend(gesture, changed, Depth.ALIGN)
 
     def _forget(self) -> None:
         self._gesture, self._taps = None, []

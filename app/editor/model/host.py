@@ -6,7 +6,7 @@ import signal
 from collections.abc import Sequence
 from contextlib import suppress
 from threading import Thread
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from singline.app.editor.faults import sentence
 from singline.app.editor.model.wire import Evidence, Sender
 from singline.core.base.errors import Cancelled, ModelError
 from singline.core.base.progress import Progress
+from singline.core.models.catalog import AUTO
 from singline.core.song.document import Line, Recording, Song
 from singline.core.song.parts import changed_lines
 from singline.core.tasks.align import cached_aligner, check_lyrics, listen, pending_download
@@ -22,26 +23,32 @@ if TYPE_CHECKING:
     from singline.core.align.aligner import Aligner
 
 
+class _Held(NamedTuple):
+    recording: Recording | None
+    aligner: "Aligner"
+
+
 class Host:
     """Holds the hearing of the recording that was last asked for."""
 
     def __init__(self) -> None:
-        self._held: tuple[Recording | None, Aligner] | None = None
+        self._held: _Held | None = None
 
     def recall(self, progress: Progress, song: Song) -> Evidence | None:
-        aligner = cached_aligner(song)
-        return aligner and self._hold(progress, song, aligner)
+        aligner = self._holding(song, song.model) or cached_aligner(song)
+        return self._hold(progress, song, aligner) if aligner else None
 
     def warm(self, progress: Progress, song: Song) -> None:
         self._aligner(song).warm(song)
 
     def download(self, progress: Progress, song: Song, model: str) -> tuple[str, int] | None:
         check_lyrics(song)
-        pending = pending_download(song, model)
-        return pending and (pending.model, pending.size_bytes)
+        pending = None if self._suited(song, model) else pending_download(song, model)
+        return (pending.model, pending.size_bytes) if pending else None
 
     def listen(self, progress: Progress, song: Song, model: str) -> Evidence:
-        return self._hold(progress, song, listen(song, progress, model=model))
+        aligner = self._suited(song, model) or listen(song, progress, model=model)
+        return self._hold(progress, song, aligner)
 
     def align(self, progress: Progress, song: Song, line_ids: Sequence[int] | None) -> Song:
         return self._aligner(song).align(song, progress, line_ids)
@@ -55,15 +62,27 @@ class Host:
         start_ms, step_ms, values = aligner.activity()
         heard = [(each.start_ms, each.end_ms, each.text) for each in aligner.heard()]
         progress.check()  # a cancelled request is for a song that is no longer open
-        self._held = song.recording, aligner
+        self._held = _Held(song.recording, aligner)
         return Evidence(start_ms, step_ms, np.asarray(values, np.float32), heard)
 
+    def _holding(self, song: Song, model: str | None = None) -> "Aligner | None":
+        """The hearing in hand, if it is of this recording and by this model, or by any."""
+        held = self._held
+        fits = held and held.recording == song.recording
+        return (
+            held.aligner if held and fits and model in (None, held.aligner.hearing.model) else None
+        )
+
+    def _suited(self, song: Song, choice: str) -> "Aligner | None":
+        model = song.model if choice == AUTO else choice
+        return self._holding(song, model) if model else None
+
     def _aligner(self, song: Song) -> "Aligner":
-        if self._held is None or self._held[0] != song.recording:
-            if (aligner := cached_aligner(song)) is None:
-                raise ModelError("The model has not heard this recording yet; press Align.")
-            self._held = song.recording, aligner
-        return self._held[1]
+        """From the cache again, if the process had to be started anew."""
+        if (aligner := self._holding(song) or cached_aligner(song)) is None:
+            raise ModelError("The model has not heard this recording yet; press Align.")
+        self._held = _Held(song.recording, aligner)
+        return aligner
 
 
 def serve() -> None:

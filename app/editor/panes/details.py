@@ -6,6 +6,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QLayout, QWidget
 
 from singline.app.editor.control.editing import Editing
+from singline.app.editor.control.modelling import Depth
 from singline.app.editor.session import Session
 from singline.app.editor.timeline.pointer import describe
 from singline.app.editor.timeline.view import clock, read_clock
@@ -75,11 +76,11 @@ class Details(QWidget):
 
     def _set_syllables(self, text: str) -> None:
         change = partial(set_syllables, part=self._word, pieces=text.split("|"))
-        self._editing.apply("Set Syllables", change, mend=True)
+        self._editing.apply("Set Syllables", change, Depth.FILL)
 
     def _set_spoken(self, text: str) -> None:
         change = partial(change_word, part=self._word, spoken=text.strip() or None)
-        self._editing.apply("Set Spoken Form", change, mend=True)
+        self._editing.apply("Set Spoken Form", change, Depth.RESOLVE)
 
     def _set_singer(self, text: str) -> None:
         def change(song: Song) -> Song:

@@ -22,7 +22,7 @@ class Status(QStatusBar):
         self._bar = QProgressBar(textVisible=False)
         self._bar.setAccessibleName("Progress")
         self._bar.setFixedWidth(160)
-        self.cancel = button("Cancel", self.cancel_job)
+        self.cancel = button("Cancel", self._cancel_job)
         self.cancel.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.cancel.setStyleSheet("padding: 1px 10px")
         self._work = holding(row(self._step, self._bar, self.cancel, spacing=10))
@@ -44,7 +44,7 @@ class Status(QStatusBar):
         if urgent or not self._expiry.isActive():
             self._show(*self._hint)
 
-    def cancel_job(self) -> None:
+    def _cancel_job(self) -> None:
         if job := self._job():
             self._jobs.cancel(job)
             self.say(f"{job.title} was cancelled.")

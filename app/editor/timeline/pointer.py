@@ -36,6 +36,11 @@ class Timeline(Canvas):
     _grip: Grip | None = None
     _moving = False
 
+    def announce_selection(self) -> None:
+        """For screen readers."""
+        block = self.session.blocks.of(self.session.focus) if self.session.selection else None
+        self.setAccessibleDescription(describe(block) if block else "")
+
     def grip_at(self, point: QPointF) -> Grip | None:
         """In a lane, a block or one of its handles; over the sound, a word's marker."""
         rows, view = self.rows, self.view

@@ -77,12 +77,23 @@ def test_a_new_word_is_timed_from_the_hearing(user):
     before = user.song
     user.press("X", "Right", "F6", "Ctrl+Shift+Right", "Del")
     user.settle()
-    user.press("Esc", "A", "Ctrl+Z", "F6")
+    user.press("Esc", "P", "Ctrl+Z", "F6")
     user.type("lanturns ")
     user.settle()
     assert word(user.song, "lanturns").start.ms == pytest.approx(
         word(before, "lanterns").start.ms, abs=150
     )
+
+
+def test_words_that_survive_a_text_edit_keep_their_times(user):
+    user.window.editing.shift_song(70)
+    before = user.song
+    user.press("X", "Right", "F6")
+    user.type("little ")
+    user.settle()
+    silver, little, *rest = user.song.lines[1].words
+    assert (silver.start, tuple(rest)) == (word(before, "Silver").start, before.lines[1].words[1:])
+    assert silver.end.ms <= little.start.ms < little.end.ms <= rest[0].start.ms
 
 
 def test_rough_taps_are_sharpened(user):
