@@ -2,13 +2,16 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from singline.core.base.errors import ModelError
 from singline.core.base.progress import Progress
 from singline.core.models import avx2, ctc_tables, parakeet_graph, w2v_bert_graph
 from singline.core.models.checkpoint import Checkpoint
 from singline.core.models.devices import Device
 from singline.core.models.graph import Graph
-from singline.core.models.store import Family, write_manifest
+from singline.core.models.listener import Listener
+from singline.core.models.store import Converted, Family, write_manifest
 
 
 def convert(name: str, source: Path, folder: Path, device: Device, progress: Progress) -> None:
@@ -21,7 +24,10 @@ def convert(name: str, source: Path, folder: Path, device: Device, progress: Pro
             parakeet_graph.write_encoder(checkpoint, _graph(folder), progress)
     else:
         _convert_ctc(checkpoint, folder, device, progress)
-    write_manifest(folder, name, family, source)
+    manifest = write_manifest(folder, name, family, source)
+    if not device.uses_torch:
+        # A trial, which also compiles the kernel while that can still be cancelled.
+        Listener(Converted(folder, manifest), device).hear(np.zeros(1, np.float32), Progress())
 
 
 def _graph(folder: Path) -> Graph:

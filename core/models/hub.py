@@ -15,18 +15,27 @@ from tqdm import tqdm
 
 from singline.core.base.errors import ModelError
 from singline.core.base.progress import Progress
+from singline.core.models.catalog import LYRICS
 from singline.core.models.checkpoint import AUX_HEADS, is_complete
 from singline.core.models.errors import ModelUnavailable
 
-# Never code or pickles.
-_WANTED = ("*.json", "model*.safetensors", AUX_HEADS)
+_WEIGHTS = "model*.safetensors"
+_WANTED = ("*.json", _WEIGHTS, AUX_HEADS)  # never code or pickles
 _TIMEOUT_S = 10
 
 
 def cached_checkpoint(repository: str) -> Path | None:
     config = try_to_load_from_cache(repository, "config.json")
-    folder = Path(config).parent if isinstance(config, str) else None
-    return folder if folder and is_complete(folder) else None
+    if not isinstance(config, str):
+        return None
+    folder = Path(config).parent
+    # transformers, in another program, would have fetched all but the auxiliary heads.
+    has_heads = repository != LYRICS.repository or (folder / AUX_HEADS).is_file()
+    return folder if has_heads and is_complete(folder) else None
+
+
+def has_weights(repository: str) -> bool:
+    return any(folder_of(repository).glob(f"snapshots/*/{_WEIGHTS}"))
 
 
 def download(name: str, repository: str, progress: Progress) -> Path:
@@ -58,10 +67,10 @@ def _download(name: str, repository: str, progress: Progress) -> Path:
     label = f"Downloading the {name} model"
     listed = HfApi().model_info(repository, timeout=_TIMEOUT_S).siblings or []
     names = [file.rfilename for file in listed if "/" not in file.rfilename]
-    names = [name for name in names if any(fnmatch(name, wanted) for wanted in _WANTED)]
-    if "config.json" not in names or not any(fnmatch(name, _WANTED[1]) for name in names):
+    names = [file for file in names if any(fnmatch(file, wanted) for wanted in _WANTED)]
+    if "config.json" not in names or not any(fnmatch(file, _WEIGHTS) for file in names):
         raise ModelError(f"{repository} has no model.safetensors, and only that kind is loaded.")
-    files = [hf_hub_download(repository, name, dry_run=True) for name in names]
+    files = [hf_hub_download(repository, file, dry_run=True) for file in names]
     total = sum(file.file_size for file in files if file.will_download)
     _check_room(name, total)
     done = 0
@@ -77,7 +86,7 @@ def _download(name: str, repository: str, progress: Progress) -> Path:
 
     progress.step(label, 0, total, "bytes")
     # The weights go last, so that a checkpoint which has them has everything else.
-    for file in sorted(names, key=lambda name: fnmatch(name, _WANTED[1])):
+    for file in sorted(names, key=lambda file: fnmatch(file, _WEIGHTS)):
         path = hf_hub_download(repository, file, tqdm_class=Bar)
     return Path(path).parent
 

@@ -1,6 +1,6 @@
 """From a recording to its hearing: choose a model, get it ready, and listen or recall."""
 
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -22,6 +22,7 @@ from singline.core.models.windows import CONTEXT_S
 __all__ = ["Download", "Source", "cached_hearing", "hear", "hear_samples", "pending_download"]
 
 _MEL, _SAMPLES = ".mel", ".samples"  # cached beside the tracks
+_POLL_S = 0.25
 
 
 class Source(NamedTuple):
@@ -47,14 +48,16 @@ def hear(
     names, place = candidates(model, language, device), pick_device(device)
     converted, samples = store.find(names[0], place), None
     if converted is None:
-        samples = _decode(source, progress)  # bad audio must not cost a download
+        if not (use_cache and cached_hearing(source, model)):
+            samples = _decode(source, progress)  # bad audio must not cost a download
         converted = _prepare_first(names, place, progress)
     if use_cache and (hearing := _recall(source, converted, place)):
         return hearing
-    with ThreadPoolExecutor(1) as pool:
-        listener = pool.submit(Listener, converted, place)
-        samples = _decode(source, progress) if samples is None else samples
-    hearing = listener.result().hear(samples, progress)
+    loading = _start_loading(converted, place)
+    samples = _decode(source, progress) if samples is None else samples
+    while not wait([loading], _POLL_S).done:
+        progress.step("Loading the model")
+    hearing = loading.result().hear(samples, progress)
     if use_cache:
         extras = {_MEL: hearing.mel, _SAMPLES: np.array([hearing.samples])}
         cache.save(_key(source, converted, place), {**hearing.tracks, **extras})
@@ -88,6 +91,14 @@ def pending_download(model: str, language: str | None, device: str = "auto") -> 
 
 
 _kept_listener = lru_cache(1)(Listener)
+
+
+def _start_loading(model: store.Converted, device: Device) -> Future[Listener]:
+    """Loading cannot be interrupted, so a cancelled job leaves it behind to finish."""
+    pool = ThreadPoolExecutor(1)
+    loading = pool.submit(Listener, model, device)
+    pool.shutdown(wait=False)
+    return loading
 
 
 def _prepare_first(names: tuple[str, ...], device: Device, progress: Progress) -> store.Converted:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 
 import numpy as np
@@ -14,13 +14,15 @@ from singline.core.base.errors import Cancelled, ModelError
 from singline.core.base.progress import Progress
 from singline.core.models.devices import Device, cores
 from singline.core.models.errors import first_line
-from singline.core.models.features import boundary_mel
-from singline.core.models.hearing import Array, Floats, Hearing, Tracks
+from singline.core.models.features import HOP, boundary_mel
+from singline.core.models.hearing import RATE, Array, Floats, Hearing, Tracks
 from singline.core.models.store import Converted
 from singline.core.models.windows import Window, windows
 
 Encoder = Callable[[Sequence[Floats], Progress], list[Tracks]]
 
+_MEL_STRETCH = 30 * RATE
+_MEL_MARGIN = 2  # frames, which is as far as one frame reaches
 _SHORTEST = 5120  # samples: every encoder's convolutions have something to work on
 
 
@@ -53,16 +55,16 @@ class Listener:
             try:
                 batches = _batches(windows(len(samples), hop), self._batch)
                 results = pool.map(partial(self._encode, samples, work), batches)
-                mel = pool.submit(boundary_mel, samples)
-                for result in results:
-                    for piece in result:
-                        for name, rows in piece.items():
-                            if name not in tracks:
-                                tracks[name] = np.empty((frames, *rows.shape[1:]), rows.dtype)
-                            tracks[name][done : done + len(rows)] = rows
-                        done += len(rows)
+                mels = pool.map(partial(_mel, samples, work), range(0, len(samples), _MEL_STRETCH))
+                for piece in chain.from_iterable(results):
+                    for name, rows in piece.items():
+                        if name not in tracks:
+                            tracks[name] = np.empty((frames, *rows.shape[1:]), rows.dtype)
+                        tracks[name][done : done + len(rows)] = rows
+                    done += len(rows)
                     progress.step("Listening", done, frames)
-                return Hearing(self._name, self._engine, tracks, mel.result(), len(samples))
+                mel = np.concatenate(list(mels))
+                return Hearing(self._name, self._engine, tracks, mel, len(samples))
             finally:
                 work.cancel()
                 pool.shutdown(cancel_futures=True)
@@ -110,3 +112,11 @@ def _cut(samples: Floats, window: Window) -> Floats:
     sound = samples[window.samples]
     length = max(window.samples.stop - window.samples.start, _SHORTEST)
     return np.pad(sound, (0, length - len(sound)), "symmetric")
+
+
+def _mel(samples: Floats, progress: Progress, first: int) -> Array:
+    """One stretch of the recording's `boundary_mel`, so that no step copies hours of sound."""
+    progress.check()
+    before = _MEL_MARGIN if first else 0
+    mel = boundary_mel(samples[first - before * HOP : first + _MEL_STRETCH + _MEL_MARGIN * HOP])
+    return mel[before : before + _MEL_STRETCH // HOP]

@@ -76,10 +76,11 @@ def find(name: str, device: Device) -> Converted | None:
     return Converted(folder, manifest) if whole else None
 
 
-def write_manifest(folder: Path, name: str, family: Family, checkpoint: Path) -> None:
+def write_manifest(folder: Path, name: str, family: Family, checkpoint: Path) -> Manifest:
     revision = checkpoint.name if repository_of(name) else folder_revision(checkpoint)
     manifest = Manifest(name, family, revision, platform.machine(), str(checkpoint), _sizes(folder))
     (folder / _MANIFEST).write_bytes(msgspec.json.encode(manifest))
+    return manifest
 
 
 def note_download(name: str) -> None:

@@ -82,8 +82,10 @@ def _checkpoint(name: str, progress: Progress) -> Path:
         return Path(name)
     if source := hub.cached_checkpoint(repository):
         return source
+    others_use_it = hub.has_weights(repository)
     source = hub.download(name, repository, progress)
-    store.note_download(name)
+    if not others_use_it:
+        store.note_download(name)
     return source
 
 

@@ -27,9 +27,11 @@ from time import perf_counter, process_time
 from typing import NamedTuple
 
 from singline.core.base.progress import Progress
+from singline.core.models import catalog  # switches telemetry off, for the peers too
 
 SINGLINE = Path(sys.executable).with_name("singline")
 PEER = Path(__file__).with_name("stable_ts_peer.py")
+FAST = catalog.FAST.name
 W2V_BERT = "facebook/w2v-bert-2.0"  # the lyrics model's encoder, with no heads
 
 
@@ -60,7 +62,7 @@ def audio_of(song):
 
 def singline_align(song, lyrics, scratch, *options):
     out = ("-o", scratch / "singline.srt", "--force")
-    model = ("--model", "fast", "--device", "cpu")
+    model = ("--model", FAST, "--device", "cpu")
     return measure(SINGLINE, "align", audio_of(song), lyrics, *out, *model, *options)
 
 
@@ -82,7 +84,7 @@ def align(songs, scratch, options):
     # Once each on a few seconds, so that neither pays for compiling or for a cold disk.
     clip = Path(__file__).resolve().parents[2] / "resources" / "demo" / "demo.ogg"
     measure(SINGLINE, "align", clip, clip.with_suffix(".txt"), "-o", scratch / "warm.srt",
-            "--model", "fast", "--device", "cpu", "--no-cache")  # fmt: skip
+            "--model", FAST, "--device", "cpu", "--no-cache")  # fmt: skip
     measure(*peer, clip, clip.with_suffix(".txt"), "en", scratch / "peer.srt")
     ours, theirs = [], []
     for song in songs:
@@ -114,7 +116,7 @@ def again(songs, scratch, _):
 
 
 def convert(_songs, scratch, _options):
-    fetch = (SINGLINE, "models", "fetch", "fast", "--device", "cpu")
+    fetch = (SINGLINE, "models", "fetch", FAST, "--device", "cpu")
     measure(*fetch)  # the download is not what is measured
     print(f"converting fast      {measure(*fetch, SINGLINE_HOME=str(scratch / 'home'))}")
     print(f"converting w2v-BERT  {converted_w2v_bert(scratch)}", flush=True)

@@ -17,6 +17,7 @@ class LocalHub(ThreadingHTTPServer):
         self.files = {path.name: path.read_bytes() for path in folder.iterdir()}
         self.repositories = {"someone/tiny"}
         self.requests = []
+        self.claimed_size = None
         self.flowing, self.stalled = Event(), Event()
         self.flowing.set()
         self.address = f"http://127.0.0.1:{self.server_port}"
@@ -54,7 +55,9 @@ class _Handler(BaseHTTPRequestHandler):
         else:
             status, body = 200, hub.files[path.rsplit("/", 1)[1]]
         self.send_response(status)
-        self.send_header("Content-Length", str(len(body)))
+        self.send_header(
+            "Content-Length", str((self.command == "HEAD" and hub.claimed_size) or len(body))
+        )
         self.send_header("ETag", f'"{hashlib.sha256(body).hexdigest()}"')
         self.send_header("X-Repo-Commit", COMMIT)
         self.end_headers()

@@ -2,7 +2,6 @@ import shutil
 
 import pytest
 import soundfile
-from huggingface_hub import constants
 
 from singline.core.audio.decode import fingerprint
 from singline.core.base.progress import Progress
@@ -46,7 +45,7 @@ def hub(home, tmp_path, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     for name in ("HF_HUB_OFFLINE", "HF_TOKEN"):
         monkeypatch.delenv(name, raising=False)
-    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(server.cache))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(server.cache))
     yield server
     server.close()
 

@@ -11,6 +11,7 @@ from singline.core.base.errors import AudioError, Cancelled
 from singline.core.base.progress import Progress
 from singline.core.models import cache, store
 from singline.core.models.ctc import Ctc
+from singline.core.models.features import boundary_mel
 from singline.core.models.listen import cached_hearing, hear, hear_samples
 from singline.core.models.windows import CONTEXT_S, WINDOW_S, windows
 from support.tiny_lyrics import RATE, sing
@@ -39,6 +40,13 @@ def test_frames_do_not_drift_from_window_to_window(tiny, device):
     hearing = hear_samples(sing(words, 83.3), tiny, Progress(), device)
     heard = hearing.engine.transcribe(hearing.tracks, 0, hearing.frames)
     assert [word.start_ms for word in heard] == pytest.approx([s * 1000 for _, s in words], abs=20)
+
+
+@pytest.mark.parametrize("extra", [0, 100, 500])
+def test_the_mel_made_in_stretches_is_that_of_the_whole(tiny, extra):
+    sound = np.random.default_rng(0).standard_normal(30 * RATE + extra, np.float32)
+    hearing = hear_samples(sound, tiny, Progress(), "cpu")
+    np.testing.assert_allclose(hearing.mel, boundary_mel(sound), atol=0.01)
 
 
 def test_a_hearing_is_recalled_without_the_audio(tiny, clip):

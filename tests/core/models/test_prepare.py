@@ -78,6 +78,13 @@ def test_being_offline_is_one_sentence(hub, clip):
     assert notices == []
 
 
+def test_a_download_that_cannot_fit_is_not_begun(hub):
+    hub.claimed_size = 10**15
+    with pytest.raises(ModelError, match=r"needs [\d,]+ MB in .* MB free\.$"):
+        library.fetch(TINY, Progress(), "cpu")
+    assert not [path for method, path in hub.requests if method == "GET" and "resolve" in path]
+
+
 def test_bad_audio_costs_no_download(hub, clip):
     clip.path.write_text("not sound")
     with pytest.raises(AudioError):
