@@ -16,7 +16,7 @@ _HOP_MS, _HOP, _FRAME = 10, 80, 512
 _BAND_EDGES = np.unique(np.geomspace(3, _FRAME // 2, 48).astype(int))[:-1]
 _PASSAGE = 600  # frames that are compared at a time
 # Fits are in standard deviations of a passage's fit at all offsets. Chance reaches about 4.
-_LIKELY, _SURE = 6.5, 10
+_LIKELY, _SURE = 5.5, 10  # for two passages at one offset, and for one alone
 _REFUSAL = "The backing track does not fit the timed recording: {}."
 
 
@@ -49,15 +49,16 @@ def backing_offset(
         passage = ours[:, start : start + length]
         product = np.fft.irfft((spectrum * np.fft.rfft(passage, size).conj()).sum(axis=0), size)
         fit = product[: len(norms)] / norms
-        fit /= 1.48 * np.median(np.abs(fit)) + 1e-3
+        fit /= fit.std() + 1e-3
         fits[row, last - start : last - start + len(norms)] = fit
 
     total = fits.sum(axis=0)
     best = int(total.argmax())
     here = fits[:, max(best - 2, 0) : best + 3].max(axis=1)
     # A passage with no accompaniment fits nowhere. One that fits better elsewhere has moved.
-    elsewhere = np.where(here < 0.6 * fits.max(axis=1), fits.max(axis=1), 0)
-    moved = (elsewhere > _SURE) | (np.minimum(elsewhere, np.r_[elsewhere[1:], 0]) > _LIKELY)
+    alone = fits.max(axis=1)
+    with_next = np.r_[np.minimum(fits[:-1], fits[1:]).max(axis=1), 0]
+    moved = (here < 0.6 * alone) & ((alone > _SURE) | (with_next > np.maximum(_LIKELY, 2 * here)))
     if moved.any():
         where = clock_text(int(starts[moved.argmax()]) * _HOP_MS)
         raise AudioError(_REFUSAL.format(f"its arrangement or tempo differs near {where}"))

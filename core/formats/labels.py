@@ -20,7 +20,11 @@ from singline.core.formats.stamps import seconds_ms
 from singline.core.layout.timing import Grain, flow, timed_lines
 from singline.core.song.document import Song
 
-_LABEL = re.compile(r"\s*(-?\d+(?:[.,]\d*)?)(?:\t| {2,})\s*(-?\d+(?:[.,]\d*)?)(?:\s(.*))?")
+_SECONDS = r'"?(-?\d+(?:[.,]\d*)?(?:[eE][-+]?\d+)?)"?'
+# Tabs, or what an editor or a spreadsheet makes of them.
+_LABEL = re.compile(
+    rf"\s*+{_SECONDS}(\t| (?= )|;|,(?=\d+\.))\s*+{_SECONDS}(?:(?:\2|\t| )(.*))?", re.ASCII
+)
 _LONGEST_USUAL_WORD_MS = 1500
 
 
@@ -38,9 +42,11 @@ def _read(file: Input) -> Loaded:
     labels, problems = [], []
     for line, row in _content(file):
         label = _LABEL.fullmatch(row)
-        start, end = map(seconds_ms, label.groups()[:2]) if label else (None, None)
-        if label and label[3] and label[3].strip() and start is not None and end is not None:
-            labels.append(Fragment(label[3].strip(), start, end if end > start else None))
+        start, end = (seconds_ms(label[1]), seconds_ms(label[3])) if label else (None, None)
+        text = (label[4] or "").strip() if label else ""
+        if text and start is not None and end is not None:
+            text = text[1:-1].replace('""', '"') if row.startswith('"') and text[2:] else text
+            labels.append(Fragment(text, start, end if end > start else None))
         else:
             problems.append(skipped(line, "a row that is not a label with text", row))
     labels.sort(key=lambda label: label.start_ms or 0)

@@ -184,11 +184,14 @@ def write_words(song: Song, path: Path) -> Written:
     return _write(song, _word_text)
 
 
-READER = Reader(
-    lambda file: any(_LINE_STAMP.match(row) for _, row in file.rows),
-    _read,
-    "[mm:ss.xx] time stamp",
-)
+def _recognises(file: Input) -> bool:
+    """A sheet may note a time or two, so under another name most rows must have a stamp."""
+    rows = [row for _, row in file.rows if row.strip() and not _TAG.fullmatch(row)]
+    stamped = sum(bool(_LINE_STAMP.match(row)) for row in rows)
+    return stamped > (0 if file.path.suffix.lower() in ENHANCED.suffixes else len(rows) // 2)
+
+
+READER = Reader(_recognises, _read, "[mm:ss.xx] time stamp")
 LRC = Format("lrc", "LRC lyrics", (".lrc",), write_lines, frozenset(), STEP_MS, READER)
 ENHANCED = Format(
     "elrc",

@@ -79,12 +79,12 @@ def read(file: Input) -> Loaded:
             song, problems = format.reader.read(file)
             if not song.lines and format is not project.FORMAT:
                 cause = f" ({problems[0]})" if problems else ""
-                raise file.error(f"is {format.title} but holds no lyrics{cause}")
+                raise file.error(f"holds no lyrics{cause}")
             if claimed and claimed[0].reader is not format.reader:
                 problems = (Problem(None, f"read as {format.title}, despite its name"), *problems)
             return Loaded(song, problems)
     if _WEB_PAGE.match(file.text):
         raise file.error("is a web page, not lyrics")
     if claimed and claimed[0].reader:
-        raise file.error(f"is not {claimed[0].title}: it has no {claimed[0].reader.mark}")
+        raise file.error(f"is not what its name says: it has no {claimed[0].reader.mark}")
     return plain.read(file)

@@ -2,7 +2,7 @@
 
 from decimal import ROUND_HALF_UP, Decimal, InvalidOperation
 
-MAX_MS = 100 * 3_600_000
+MAX_MS = 48 * 3_600_000
 
 
 def clock_ms(*fields: str | None, fraction: str | None = None) -> int:

@@ -162,6 +162,8 @@ def _breakable(word: list[Token]) -> list[list[Token]]:
             None if start is None or end is None else start + (end - start) * at // len(texts)
             for at in range(len(texts) + 1)
         ]
-        parts += [[Token(t, "", *times[at : at + 2], token.ruby)] for at, t in enumerate(texts)]
+        parts += [
+            [Token(t, "", times[at], times[at + 1], token.ruby)] for at, t in enumerate(texts)
+        ]
     parts[-1][0] = parts[-1][0]._replace(space=word[-1].space)
     return parts

@@ -18,14 +18,24 @@ _DOT = "●"
 _TITLE_MS, _BRIEF_TITLE_MS, _TITLE_FADE_MS = 6000, 2500, 400
 
 
-def screen_size(style: Style) -> Size:
-    return PORTRAIT if style.portrait else LANDSCAPE
+def screen_size(song: Song) -> Size:
+    """The style's, or the shape of the video that the lyrics will stand on."""
+    style, picture = song.style, song.recording and song.recording.picture
+    on_video = style.source_video and not style.background_picture
+    if not (picture and min(picture) > 0 and on_video):
+        return PORTRAIT if style.portrait else LANDSCAPE
+    shape = min(max(picture[0] / picture[1], 1 / 3), 3)
+    if shape >= 1 and style.portrait:
+        return PORTRAIT
+    bounds = LANDSCAPE if shape >= 1 else PORTRAIT
+    height = min(bounds.height, bounds.width / shape)
+    return Size(round(height * shape / 2) * 2, round(height / 2) * 2)
 
 
 def lay_out(song: Song, size: Size | None = None) -> Layout:
-    """Everything that is ever on the screen. The size defaults to the style's."""
+    """Everything that is ever on the screen."""
     style = song.style
-    size = size or screen_size(style)
+    size = size or screen_size(song)
     unit = min(size) / 1080
     lines = timed_lines(song)
     faces = Typefaces(_letters(song), style.font, style.bold, song.language)

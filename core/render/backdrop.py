@@ -1,7 +1,9 @@
 """What lies behind the lyrics, as FFmpeg inputs and a filter graph."""
 
 import shutil
+from contextlib import suppress
 from fractions import Fraction
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,6 +28,7 @@ class Footage(NamedTuple):
     demuxer: str
     stream: int
     rate: Fraction
+    size: tuple[int, int]  # as it is shown
     from_ms: int = 0
     looped: bool = False
 
@@ -41,11 +44,30 @@ def footage_in(path: Path) -> Footage | None:
     """A file's moving picture. Cover art is none."""
     with open_media(path) as container:
         for stream in container.streams.video:
-            if not stream.disposition & av.stream.Disposition.attached_pic:
+            cover = stream.disposition & av.stream.Disposition.attached_pic
+            if not cover and (frame := _first_frame(container, stream)):
                 rate = min(stream.guessed_rate or STILL_RATE, _HIGHEST_RATE)
                 rate = rate if rate >= 20 else STILL_RATE  # the fill needs frames of its own
-                return Footage(path, container.format.name, stream.index, rate)
+                size = round(frame.width * (stream.sample_aspect_ratio or 1)), frame.height
+                size = size[::-1] if frame.rotation % 180 else size
+                return Footage(path, container.format.name, stream.index, rate, size)
     return None
+
+
+def _first_frame(
+    container: av.container.InputContainer, stream: av.VideoStream
+) -> av.VideoFrame | None:
+    """A picture that cannot be decoded must not stop its sound from being used."""
+    for packet in islice(container.demux(stream), 300):
+        with suppress(av.FFmpegError):
+            for frame in packet.decode():
+                return frame
+    return None
+
+
+def picture_size(path: Path) -> tuple[int, int] | None:
+    footage = footage_in(path)
+    return footage.size if footage else None
 
 
 class Graph:
@@ -108,12 +130,9 @@ def moving(folder: Path, style: Style, layout: Layout, footage: Footage) -> Grap
 
 
 def _framing(size: Size) -> str:
-    """Whole, with bars, if its shape is near the screen's. Otherwise cropped to fill it."""
+    """Scaled to cover the screen, in square pixels."""
     width, height = size
-    shape = f"dar*{height}/{width}"
-    by_width = f"if(between({shape},2/3,3/2),gt({shape},1),lt({shape},1))"
     return (
-        f"scale='2*round(if({by_width},{width},{height}*dar)/2)'"
-        f":'2*round(if({by_width},{width}/dar,{height})/2)',setsar=1,"
-        f"crop='min(iw,{width})':'min(ih,{height})',pad={width}:{height}:-1:-1"
+        f"scale='max({width},2*round({height}*dar/2))':'max({height},2*round({width}/dar/2))',"
+        f"setsar=1,crop={width}:{height}"
     )

@@ -71,7 +71,9 @@ def soft_subtitled(film: Film) -> list[str]:
     """Lyrics as a subtitle track. A whole source video goes in as it is, without re-encoding."""
     fonts = _write_script(film)
     footage = film.footage
-    whole = footage and not (footage.from_ms or footage.looped or film.layout.logo)
+    whole = footage and not (
+        footage.from_ms or footage.looped or film.layout.logo or film.song.style.portrait
+    )
     if footage and whole:
         graph = Graph(film.folder)
         picture = f"{graph.add_input(['-fflags', '+genpts', *footage.arguments])}:{footage.stream}"

@@ -199,6 +199,7 @@ class Recording(Struct, frozen=True, omit_defaults=True):
     track: int | None = None  # counted from 0 among the audio tracks; None is the file's default
     from_ms: int = 0
     to_ms: int | None = None
+    picture: tuple[int, int] | None = None  # a video's width and height, which karaoke must fit
 
 
 class Song(Struct, frozen=True, omit_defaults=True):

@@ -20,6 +20,7 @@ from singline.core.render import cdg, ffmpeg, sound
 from singline.core.render import video as videos
 from singline.core.render.backdrop import Footage, footage_in
 from singline.core.song.document import Recording, Song
+from singline.core.song.style import Style
 from singline.core.tasks.export import check_places
 from singline.core.tasks.load import audio_of
 
@@ -77,7 +78,7 @@ def render(
     """Make the kind of file that the suffix names, and return remarks for the user.
 
     `backing` replaces the sound, `video` is looped behind the lyrics, and `resolution` is the
-    picture's shorter side. Only the recording's timed part is rendered.
+    shorter side of a 16:9 picture. Only the recording's timed part is rendered.
     """
     plan = _plan(song, path, backing, video, resolution, allow_missing_glyphs, force)
     part, remarks, suffix = plan.part, plan.remarks, path.suffix.lower()
@@ -147,27 +148,42 @@ def _plan(
         with open_track(backing):
             pass
 
+    footage = _footage(song, suffix, video, part)
+    if video:
+        song = replace(song, style=replace(song.style, source_video=False))
+    elif footage:
+        song = replace(song, recording=replace(recording, picture=footage.size))
     if suffix == ".cdg":
         song, size = replace(song, style=cdg.fitted(song.style)), cdg.SIZE
     else:
-        size = Size(*[round(side * resolution / 2160) * 2 for side in screen_size(song.style)])
+        size = Size(*[round(side * resolution / 2160) * 2 for side in screen_size(song)])
     layout = lay_out(song, size).shifted(-from_ms)
-    if layout.missing and not allow_missing_glyphs:
-        cause = layout.warnings(song.style.font)[-1].removesuffix(".")
-        raise SinglineError(f"{cause}; install one that can, or use --allow-missing-glyphs.")
-    remarks += layout.warnings(song.style.font)
-    for what, name in (("background", song.style.background_picture), ("logo", song.style.logo)):
-        if name and not picture_path(name):
-            remarks.append(f"The {what} was chosen on another computer, so it is left out.")
+    remarks += _look_remarks(song.style, layout, allow_missing_glyphs)
+    return _Plan(song, outputs_of(path), layout, part, footage, sung, remarks)
 
-    footage = None
-    if video and (see_through or suffix == ".cdg"):
-        raise OutputError(f"A {suffix} file cannot have a video behind it.")
+
+def _footage(
+    song: Song, suffix: str, video: Path | None, part: sound.Part | None
+) -> Footage | None:
+    has_background = suffix in (".mp4", ".mkv")
     if video:
+        if not has_background:
+            raise OutputError(f"A {suffix} file cannot have a video behind it.")
         if not (footage := footage_in(video)):
             raise SinglineError(f"{video} has no moving picture.")
-        footage = footage._replace(looped=True)
-    elif part and suffix in (".mp4", ".mkv") and song.style.source_video:
-        own = None if song.style.background_picture else footage_in(part.path)
-        footage = own and own._replace(from_ms=from_ms)
-    return _Plan(song, outputs_of(path), layout, part, footage, sung, remarks)
+        return footage._replace(looped=True)
+    if part and has_background and song.style.source_video and not song.style.background_picture:
+        footage = footage_in(part.path)
+        return footage._replace(from_ms=part.from_ms) if footage else None
+    return None
+
+
+def _look_remarks(style: Style, layout: Layout, allow_missing_glyphs: bool) -> list[str]:
+    remarks = layout.warnings(style.font)
+    if layout.missing and not allow_missing_glyphs:
+        cause = remarks[-1].removesuffix(".")
+        raise SinglineError(f"{cause}; install one that can, or use --allow-missing-glyphs.")
+    for what, name in (("background", style.background_picture), ("logo", style.logo)):
+        if name and not picture_path(name):
+            remarks.append(f"The {what} was chosen on another computer, so it is left out.")
+    return remarks

@@ -15,7 +15,6 @@ from singline.core.song.document import Note, Song
 
 KEPT_FILE = "midi.file"  # in base64, so that the music can be written back
 OWN_TRACK = b"Singline lyrics"  # with a colon and the singer's name, if any
-_BREAKS = re.compile(rb"([\r\n]*)(.*?)([\r\n]*)", re.DOTALL)
 
 
 def sung_events(sequence: Sequence) -> dict[int, list[Event]]:
@@ -101,11 +100,16 @@ def _as_words(texts: list[str], has_breaks: bool) -> list[str]:
     return [re.sub(r"- ?$", "", next(words)) if t.strip() not in ("", "-") else t for t in texts]
 
 
+def _breaks_around(data: bytes) -> tuple[bytes, bytes]:
+    rest = data.lstrip(b"\r\n")
+    return data[: len(data) - len(rest)], rest[len(rest.rstrip(b"\r\n")) :]
+
+
 def _cues(
     sung: list[Event], texts: list[str], clock: Clock, notes: list[Note], ours: bool
 ) -> Iterator[Cue]:
-    marks = [match.groups() for event in sung if (match := _BREAKS.fullmatch(event.data))]
-    breaks = b" ".join([before + b" " + after for before, _, after in marks]).split(b" ")
+    marks = [_breaks_around(event.data) for event in sung]
+    breaks = [mark for pair in marks for mark in pair]
     stanza = b"\n" if b"\r" in breaks else None  # alone, a line feed only ends a line
     has_breaks = any(breaks) or any(text.startswith(("/", "\\")) for text in texts)
     texts = texts if ours else _as_words(texts, has_breaks)
@@ -115,7 +119,7 @@ def _cues(
     fragments: list[Fragment] = []
     heading: str | None = None
     pending = b""
-    for start, text, (before, _, after) in zip(starts, texts, marks, strict=True):
+    for start, text, (before, after) in zip(starts, texts, marks, strict=True):
         pending += before + {"/": b"\r", "\\": b"\f"}.get(text[:1], b"")
         text = text[1:] if text.startswith(("/", "\\")) else text
         if pending and text.strip():

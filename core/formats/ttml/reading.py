@@ -13,7 +13,7 @@ from singline.core.song.document import Song
 KEPT_ROOT, KEPT_LINE = "ttml.root", "ttml.p"
 BACKING, TRANSLATION, ROMANISATION = "x-bg", "x-translation", "x-roman"
 META_KEYS = {"title": "musicName", "artist": "artists", "album": "album"}
-_INDENT = re.compile(r"[ \t]*\n[ \t\n]*")
+_INDENT = re.compile(r"(?<![ \t])[ \t]*+\n[ \t\n]*")
 
 
 def read(file: Input) -> Loaded:

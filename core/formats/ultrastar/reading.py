@@ -13,7 +13,7 @@ from singline.core.song.document import Note, Recording, Song
 
 _WHOLE = r"(-?\d{1,9})"
 _NOTE = re.compile(rf"\s*([:*FRGfrg])\s*{_WHOLE}\s+{_WHOLE}\s+{_WHOLE}(?:[ \t](.*))?")
-_BREAK = re.compile(rf"\s*-\s*(?:{_WHOLE}(?:\s+{_WHOLE})?)?\s*")
+_BREAK = re.compile(rf"\s*-\s*+(?:{_WHOLE}(?:\s+{_WHOLE})?)?\s*")
 _PLAYER = re.compile(r"\s*P\s*(\d)\s*", re.IGNORECASE)
 _TEMPO = re.compile(rf"\s*B\s*{_WHOLE}\s+(\S+)\s*", re.IGNORECASE)
 _DECLARED = re.compile(rb"#ENCODING *: *([\w-]+)", re.IGNORECASE)
@@ -29,9 +29,8 @@ class _Phrase:
 
 def recognises(file: Input) -> bool:
     rows = file.text.split("\n", 300)[:300]
-    return bool({"BPM", "GAP", "MP3"} & chart.headers_in(rows).keys()) or (
-        sum(bool(_NOTE.fullmatch(row)) for row in rows) > 3
-    )
+    headers, notes = chart.headers_in(rows), sum(bool(_NOTE.fullmatch(row)) for row in rows)
+    return notes > (0 if headers else 3) or {"TITLE", "BPM", "GAP"} <= headers.keys()
 
 
 def _as_declared(file: Input) -> Input:
@@ -55,7 +54,10 @@ def read(file: Input) -> Loaded:
     phrases, offset = [_Phrase(0)], 0
     problems: list[Problem] = []
     ended = False
+    # A space at a note's end closes a word, unless some editor has put one on every row.
+    padded = all(row.endswith(" ") for _, row in file.rows[:-1] if row)
     for line, row in file.rows:
+        row = row.removesuffix(" ") if padded else row
         if not row.strip() or row.lstrip().startswith("#"):
             continue
         if ended:

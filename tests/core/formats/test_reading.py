@@ -66,7 +66,8 @@ def test_srt_keeps_what_only_looks_like_markup_and_reports_what_it_skips():
 
 
 def test_srt_with_a_blank_row_after_every_row():
-    text = "1\n\n00:00:01,000 --> 00:00:02,000\n\none\n\n\n\n2\n\n00:00:03,000 --> 00:00:04,000\n\ntwo\n"
+    text = "1\n\n00:00:01,000 --> 00:00:02,000\n\none\n\n\n"
+    text += "\n2\n\n00:00:03,000 --> 00:00:04,000\n\ntwo\n"
     assert lines("a.srt", text) == [("one", 1000, 2000), ("two", 3000, 4000)]
 
 
@@ -81,7 +82,8 @@ def test_automatic_captions_give_each_row_once():
 
 
 def test_vtt_ruby_and_voices():
-    text = "WEBVTT\n\nNOTE x\n\n00:01.000 --> 00:02.000\n<v.loud Ana>青い<ruby>空<rt>そら</rt></ruby>へ"
+    text = "WEBVTT\n\nNOTE x\n\n00:01.000 --> 00:02.000\n"
+    text += "<v.loud Ana>青い<ruby>空<rt>そら</rt></ruby>へ"
     (line,) = reading("a.vtt", text).song.lines
     assert (line.text, line.voice) == ("青い空へ", "Ana")
     assert [(p.text, p.reading) for w in line.words for p in w.syllables if p.reading] == [
@@ -112,7 +114,8 @@ def test_ass_styles_separate_original_romanisation_translation_and_signs():
 
 def test_broadcast_ttml_counts_from_the_parent_in_frames_and_ticks():
     body = (
-        '<div begin="10s"><p begin="00:00:01:05" dur="2s"><span begin="0s" end="5000000t">go</span>\n'
+        '<div begin="10s"><p begin="00:00:01:05" dur="2s">'
+        '<span begin="0s" end="5000000t">go</span>\n'
         '<span begin="25f" end="1500ms">on</span></p></div>'
     )
     text = TTML.format(' ttp:frameRate="25" ttp:tickRate="10000000"', body)
@@ -165,6 +168,18 @@ def test_labels_with_commas_ranges_and_points():
     assert lines("a.txt", text) == [("go on", 1500, 2000), ("go home", 3000, None)]
 
 
+@pytest.mark.parametrize(
+    "row", ['"1.5"\t"2"\t"go on"', "1,5;2;go on", "1.5,2.0,go on", "15e-1  2  go on"]
+)
+def test_labels_that_went_through_a_spreadsheet(row):
+    assert lines("a.txt", row) == [("go on", 1500, 2000)]
+
+
+def test_a_chart_with_a_space_added_to_every_row():
+    text = (CHART + ": 0 1 0 Hel\n: 1 1 0 lo \n: 2 1 0 you\nE\n").replace("\n", " \n")
+    assert lines("a.txt", text) == [("Hello you", 1000, 1150)]
+
+
 def test_a_table_as_a_spreadsheet_saves_it():
     text = "My song;;\nWord;Start;End\n'=1+1;1,5;2\n;;\n'cause;2;2,25\n"
     assert words("a.csv", text) == [("=1+1", 1500, 2000), ("'cause", 2000, 2250)]
@@ -172,7 +187,14 @@ def test_a_table_as_a_spreadsheet_saves_it():
 
 @pytest.mark.parametrize(
     "sheet",
-    ["#1 fan\nof you", "<3 you", "{Intro}\nla la", "[Chorus]\n10:30 at night", "1 2 3 4\ngo"],
+    [
+        "#1 fan\nof you",
+        "<3 you",
+        "{Intro}\nla la",
+        "[Chorus]\n10:30 at night",
+        "1, 2, 3, go",
+        "#BPM: 120\n[1:30] solo\nla\nla",
+    ],
 )
 def test_a_plain_sheet_is_not_taken_for_a_timed_file(sheet):
     assert reading("a.txt", sheet).song.sheet == sheet
@@ -189,7 +211,7 @@ def test_a_misnamed_file_is_read_as_what_it_is():
         ("a.lrc", " \n", "is empty"),
         ("a.lrc", "only words", r"no \[mm:ss.xx\]"),
         ("a.lrc", "[00:01.00]\n", "holds no lyrics"),
-        ("a.lrc", "[99999:00.00]la", "limit of 100 hours"),
+        ("a.lrc", "[99999:00.00]la", "limit of 48 hours"),
         ("a.lrc", "[00:01.00]" * 999 + "la " * 999, "repeats line 1"),
         ("a.lrc", "[00:01.00]la\n" * 50_001, "limit of 50,000"),
         ("a.srt", "<!DOCTYPE html><html>Not found", "web page"),

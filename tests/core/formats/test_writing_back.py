@@ -52,14 +52,16 @@ def with_last_word_from(song, ms):
 
 
 def test_lrc_keeps_its_tags_and_timed_blank_rows():
-    text = "[ti:Tide]\n[by:me]\n[00:00.00]\n[00:01.00]go\n[00:02.00]\n[00:02.20]on\n[00:03.00]\n[00:04.00]\n"
+    text = "[ti:Tide]\n[by:me]\n[00:00.00]\n[00:01.00]go\n"
+    text += "[00:02.00]\n[00:02.20]on\n[00:03.00]\n[00:04.00]\n"
     assert text_of(reading("a.lrc", text).song, "lrc") == text
 
 
 def test_srt_and_vtt_keep_their_rows_markup_and_settings():
     subrip = "1\n00:00:01,000 --> 00:00:02,000\n<i>go</i>\non\n\n"
     assert text_of(reading("a.srt", subrip).song, "srt") == subrip
-    web = "WEBVTT - mine\n\nSTYLE\n::cue { color: red }\n\nid\n00:00:01.000 --> 00:00:02.000 line:0\n<b>go</b>\n"
+    web = "WEBVTT - mine\n\nSTYLE\n::cue { color: red }\n\n"
+    web += "id\n00:00:01.000 --> 00:00:02.000 line:0\n<b>go</b>\n"
     assert text_of(reading("a.vtt", web).song, "vtt") == web
 
 
@@ -68,7 +70,8 @@ def test_a_retimed_script_changes_only_in_its_times():
     assert text_of(opened, "ass") == SCRIPT
     rows = text_of(shift_song(opened, 1000), "ass").splitlines()
     assert [row for row in rows if row not in SCRIPT] == [
-        r"Dialogue: 2,0:00:02.00,0:00:04.00,OP,Ana,5,0,0,,{\k50}{\kf50}{\fad(3,2)}go\N{\kf50}{\i1}on",
+        r"Dialogue: 2,0:00:02.00,0:00:04.00,OP,Ana,5,0,0,,"
+        r"{\k50}{\kf50}{\fad(3,2)}go\N{\kf50}{\i1}on",
         r"Dialogue: 0,0:00:02.00,0:00:04.00,English,,0,0,0,,{\an8}Continue",
         r"Dialogue: 0,0:00:06.00,0:00:07.00,OP,Bo,0,0,0,,{\k100}home",
     ]
@@ -125,7 +128,8 @@ def test_a_time_between_a_charts_beats_gets_a_finer_grid_instead_of_moving():
 
 def test_ttml_keeps_its_head_keys_and_agents():
     text = (
-        '<tt xmlns:ttm="m" xmlns:x="y" xml:lang="de"><head><metadata><x:writer>Me</x:writer></metadata>'
+        '<tt xmlns:ttm="m" xmlns:x="y" xml:lang="de"><head>'
+        "<metadata><x:writer>Me</x:writer></metadata>"
         '</head><body><div><p begin="1" end="2" itunes:key="L7" ttm:agent="v2" region="r">go</p>'
         '<p begin="3" end="4" ttm:agent="v9">on</p></div></body></tt>'
     )

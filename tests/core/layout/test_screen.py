@@ -1,4 +1,4 @@
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -74,9 +74,7 @@ def test_every_syllable_is_in_full_view_while_it_is_sung(sung, style):
 def test_two_lines_take_turns_and_the_next_is_always_in_view():
     rows = pieces(song(*[line("la la la la", 8000 + 2000 * n) for n in range(4)]))
     assert rows[0].baseline == rows[2].baseline < rows[1].baseline == rows[3].baseline
-    assert all(
-        row.start_ms < before.cells[-1].end_ms for before, row in zip(rows, rows[1:], strict=False)
-    )
+    assert all(row.start_ms < before.cells[-1].end_ms for before, row in pairwise(rows))
 
 
 def test_a_countdown_follows_a_break_only():
@@ -148,3 +146,19 @@ def test_missing_fonts_and_letters_are_reported():
     layout = lay_out(song(line("ไทย عربي \U0010fffd", 0), style=Style(font="No Such Font")))
     assert layout.missing == "\U0010fffd"
     assert "No Such Font" in layout.warnings("No Such Font")[0]
+
+
+@pytest.mark.parametrize(
+    ("picture", "portrait", "size"),
+    [
+        ((640, 480), False, (1440, 1080)),
+        ((1920, 800), False, (1920, 800)),
+        ((720, 1280), False, (1080, 1920)),
+        ((640, 480), True, (1080, 1920)),
+    ],
+)
+def test_the_screen_takes_the_shape_of_the_source_video(picture, portrait, size):
+    sung = song(
+        line("la", 0), recording=Recording("", picture=picture), style=Style(portrait=portrait)
+    )
+    assert lay_out(sung).size == size

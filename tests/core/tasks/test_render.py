@@ -80,6 +80,12 @@ def test_a_part_of_a_video_keeps_its_picture_track_and_lyrics_in_step(episode, t
     assert abs(lag_ms(path, reference)) <= 3
 
 
+def test_a_video_filmed_upright_stays_upright(episode, tmp_path):
+    ffmpeg("-display_rotation", 90, "-i", episode, "-c:v", "copy", phone := tmp_path / "phone.mp4")
+    small(short(phone), path := tmp_path / "out.mp4")
+    assert video_frames(path, [0])[0].shape == (320, 180, 3)
+
+
 def test_a_portrait_video_fills_the_screen_with_looped_footage(episode, tmp_path):
     small(short(to_ms=6000, style={"portrait": True}), path := tmp_path / "out.mp4", video=episode)
     (frame,) = video_frames(path, [5500])
