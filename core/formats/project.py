@@ -7,11 +7,16 @@ from singline.core.formats.format import Feature, Format, Input, Loaded, Reader,
 from singline.core.song import project
 from singline.core.song.document import Song
 
-_OPENING = re.compile(r'\s*\{\s*"')
+_OPENING = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"')
+
+
+def _json(file: Input) -> bytes:
+    """A project is UTF-8, with nothing to detect, unless an editor has saved it otherwise."""
+    return file.data if _OPENING.match(file.data) else file.text.encode()
 
 
 def _read(file: Input) -> Loaded:
-    return Loaded(project.loads(file.text.encode(), file.path.parent, str(file.path)))
+    return Loaded(project.loads(_json(file), file.path.parent, str(file.path)))
 
 
 def _write(song: Song, path: Path) -> Written:
@@ -24,6 +29,6 @@ FORMAT = Format(
     (project.SUFFIX,),
     _write,
     frozenset(Feature),
-    reader=Reader(lambda file: _OPENING.match(file.text), _read, "JSON object"),
+    reader=Reader(lambda file: _OPENING.match(_json(file)), _read, "JSON object"),
     timed=False,
 )

@@ -8,6 +8,7 @@ from singline.core.layout.timing import rounded
 from singline.core.song.style import Arrangement, Style
 
 _BREAK_MS = 5000
+_LEAST_NOTICE_MS = 1200
 COUNTDOWN_MS = 3000
 
 
@@ -54,6 +55,10 @@ def schedule(pages: Sequence[Page], style: Style, zero_ms: int) -> list[Scene]:
             share = rounded((last.page.end_ms * 2 + page.start_ms) // 3, STEP_MS)
             last.until_ms = min(last.until_ms, max(wanted, min(share, page.start_ms)))
             wanted = max(wanted, last.until_ms)
+            if style.arrangement is Arrangement.TWO_LINES:
+                # Two unsung lines in the wrong order would leave the singer guessing.
+                turn = scenes[-1].showings[-1].page.start_ms
+                wanted = max(wanted, min(turn, page.start_ms - _LEAST_NOTICE_MS))
         showing = Showing(page, slot, wanted, until)
         slots[slot : slot + 1] = [showing]
         scenes[-1].showings.append(showing)

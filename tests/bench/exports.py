@@ -65,9 +65,7 @@ def render(folder: Path) -> None:
     export(attach_audio(lyrics(RENDERED_S // 4 - 1), audio), project := folder / "video.singline")
     for suffix in (".mp4", ".cdg"):
         clock, processor = seconds("render", project, "-o", folder / f"out{suffix}")
-        print(
-            f"{suffix} {RENDERED_S / clock:.1f} times as fast as it plays ({processor:.0f} s of CPU)"
-        )
+        print(f"{suffix} {RENDERED_S / clock:.1f} times playing speed ({processor:.0f} s of CPU)")
 
 
 if __name__ == "__main__":

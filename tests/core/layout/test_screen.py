@@ -162,3 +162,8 @@ def test_the_screen_takes_the_shape_of_the_source_video(picture, portrait, size)
         line("la", 0), recording=Recording("", picture=picture), style=Style(portrait=portrait)
     )
     assert lay_out(sung).size == size
+
+
+def test_a_line_waits_to_appear_until_the_one_below_it_has_begun():
+    rows = pieces(song(line("one", 1000), line("two two two two", 4000), line("three", 6000)))
+    assert rows[2].baseline < rows[1].baseline and rows[2].start_ms == 4000
