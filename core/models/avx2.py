@@ -77,7 +77,7 @@ def linear(x: Floats, panels: Array, table: Floats, out: Floats) -> None:
             lows[row], steps[row] = _quantise(x[first + row], quantised[row])
         for panel in range(len(panels)):
             for row in range(0, rows, _ROWS):
-                _tile(
+                _tile(  # type: ignore[call-arg]  # numba supplies the first
                     np.int64(quantised.ctypes.data) + row * depth,
                     np.int64(panels.ctypes.data) + panel * _COLUMNS * depth,
                     np.int64(sums.ctypes.data) + 4 * (row * width + panel * _COLUMNS),
@@ -91,7 +91,7 @@ def linear(x: Floats, panels: Array, table: Floats, out: Floats) -> None:
 
 
 @njit(cache=True, nogil=True, fastmath=True)
-def _quantise(values: Floats, out: Array) -> tuple[float, float]:
+def _quantise(values: Floats, out: Array) -> tuple[np.float32, np.float32]:
     """Fills `out` so that `values` is about `low + step * out`. Zero stays exactly zero."""
     # Floats of one sign are ordered as their bits are, and only integer extremes vectorise.
     bits = values.view(np.int32)
@@ -100,7 +100,7 @@ def _quantise(values: Floats, out: Array) -> tuple[float, float]:
         top = max(top, bits[n])
         bottom = max(bottom, np.int32(bits[n] ^ np.int32(-(2**31))))
     high, deep = np.int32(top).view(np.float32), np.int32(bottom).view(np.float32)
-    step = np.float32(max(high + deep, 1e-20) / 254)
+    step = np.float32((high + deep + 1e-20) / 254)
     zero = np.float32(np.ceil(deep / step))
     gain, shift = np.float32(1 / step), np.float32(zero + 0.5)
     for n in range(len(values)):

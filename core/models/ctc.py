@@ -9,7 +9,7 @@ from safetensors.numpy import load_file
 
 from singline.core.base.clock import samples_to_ms
 from singline.core.models.ctc_features import Input
-from singline.core.models.hearing import RATE, Floats, Heard, Token, Tracks
+from singline.core.models.hearing import RATE, Array, Floats, Heard, Token, Tracks
 
 SETTINGS = "ctc.json"
 HEADS = "heads.safetensors"
@@ -61,7 +61,7 @@ class Ctc:
         logits = self._head("lm_head", hidden)
         logits -= logits.max(axis=1, keepdims=True)
         logits -= np.log(np.exp(logits).sum(axis=1, keepdims=True))
-        tracks = {
+        tracks: dict[str, Array] = {
             "log_probs": logits.clip(np.finfo(np.float16).min).astype(np.float16),
             "inner": _pooled(outputs["inner"], len(hidden)).astype(np.float16),
         }

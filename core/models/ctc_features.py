@@ -7,7 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from singline.core.models.features import FFT, HOP
-from singline.core.models.hearing import RATE, Floats
+from singline.core.models.hearing import RATE, Array, Floats
 
 _TAPS = 400
 
@@ -32,15 +32,15 @@ class Filterbank(msgspec.Struct, frozen=True, tag=True):
         frames = frames - frames.mean(axis=1, keepdims=True)
         frames -= 0.97 * np.concatenate([frames[:, :1], frames[:, :-1]], axis=1)
         spectrum = np.fft.rfft(frames * np.hanning(_TAPS) ** 0.85, FFT)
-        mel = (spectrum.real**2 + spectrum.imag**2) @ _kaldi_filters(self.bands)
-        mel = _standardised(np.log(np.maximum(mel, 2**-23)), ddof=1)
+        energy = (spectrum.real**2 + spectrum.imag**2) @ _kaldi_filters(self.bands)
+        mel = _standardised(np.log(np.maximum(energy, 2**-23)), ddof=1)
         return mel[: len(mel) - len(mel) % self.stride].reshape(-1, self.bands * self.stride)
 
 
 Input = Waveform | Filterbank
 
 
-def _standardised(values: Floats, ddof: int) -> Floats:
+def _standardised(values: Array, ddof: int) -> Floats:
     deviation = np.sqrt(values.var(axis=0, ddof=ddof) + 1e-7)
     return np.asarray((values - values.mean(axis=0)) / deviation, np.float32)
 

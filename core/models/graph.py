@@ -3,6 +3,7 @@
 This needs no torch, takes seconds, and holds no more than one matrix in memory.
 """
 
+from collections.abc import Sequence
 from itertools import count, groupby
 from pathlib import Path
 from typing import Any
@@ -114,7 +115,8 @@ class Graph:
             steps = list(group)
             nodes = [step for step in reversed(steps) if isinstance(step, NodeProto)]
             linears = [step for step in steps if isinstance(step, Linear)]
-            for stage in linears or [self._subgraph(nodes, wanted)]:
+            found: Sequence[Subgraph | Linear] = linears or [self._subgraph(nodes, wanted)]
+            for stage in found:
                 stages.insert(0, stage)
                 wanted.update(stage.inputs)
         encoded = msgspec.msgpack.encode(Stages(tuple(self._outputs), stages))

@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 from huggingface_hub import HfApi, constants, hf_hub_download, try_to_load_from_cache
 from huggingface_hub.errors import HfHubHTTPError, LocalEntryNotFoundError, OfflineModeIsEnabled
 from huggingface_hub.file_download import repo_folder_name
-from huggingface_hub.utils import httpx
+from huggingface_hub.utils import httpx  # type: ignore[attr-defined]
 from tqdm import tqdm
 
 from singline.core.base.errors import ModelError
@@ -71,7 +71,7 @@ def _download(name: str, repository: str, progress: Progress) -> Path:
     if "config.json" not in names or not any(fnmatch(file, _WEIGHTS) for file in names):
         raise ModelError(f"{repository} has no model.safetensors, and only that kind is loaded.")
     files = [hf_hub_download(repository, file, dry_run=True) for file in names]
-    total = sum(file.file_size for file in files if file.will_download)
+    total = sum(file.file_size or 0 for file in files if file.will_download)
     _check_room(name, total)
     done = 0
 

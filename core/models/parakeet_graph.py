@@ -3,6 +3,7 @@
 import math
 import shutil
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from safetensors.numpy import save_file
@@ -50,7 +51,7 @@ def _subsample(graph: Graph, features: str, weights: Weights) -> str:
         kernel, bias = (weights(f"layers.{layer}.{part}")[channels] for part in ("weight", "bias"))
         return graph.op("Conv", x, kernel, bias, **shape)
 
-    halving = {"strides": [2, 2], "pads": [1, 1, 1, 1]}
+    halving: dict[str, Any] = {"strides": [2, 2], "pads": [1, 1, 1, 1]}
     channels = len(weights("layers.0.bias"))
     picture, size = graph.op("Unsqueeze", features, [1]), math.gcd(channels, _CHANNELS_AT_ONCE)
     groups = []
