@@ -44,8 +44,8 @@ def command(
     **looks: Any,
 ) -> None:
     """Make a karaoke video from a project or any timed file."""
-    check_places(outputs_of(output), force=force, protected=[source])
     song = dressed(with_audio(convert.opened(source, encoding), source, audio), looks, force)
+    check_places(outputs_of(output, song, backing), force=force, protected=[source])
     with progress_display() as progress:
         remarks = render(
             song,

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from singline.core.base.errors import FormatError
 from singline.core.base.files import decode_text
@@ -100,3 +101,12 @@ def one_row(text: str) -> str:
 
 def written_rows(rows: list[str], *remarks: str) -> Written:
     return Written("".join([row + "\n" for row in rows]).encode(), remarks)
+
+
+def deferred(module: str, function: str) -> Callable[..., Any]:
+    """A function whose module is imported when it is called, so that a run pays for no other."""
+
+    def call(*arguments: object) -> object:
+        return getattr(import_module(f"singline.core.formats.{module}"), function)(*arguments)
+
+    return call

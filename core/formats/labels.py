@@ -2,7 +2,6 @@
 
 import re
 from pathlib import Path
-from statistics import median
 
 from singline.core.formats.cues import Cue, Fragment, by_pauses, cue_of_words, song_of, unspaced
 from singline.core.formats.format import (
@@ -53,7 +52,7 @@ def _read(file: Input) -> Loaded:
     lengths = [label.end_ms - (label.start_ms or 0) for label in labels if label.end_ms]
     single = sum(len(label.text.split()) == 1 for label in labels) > 0.8 * len(labels)
     spaceless = any(unspaced(label.text[0]) for label in labels)  # then a line looks like a word
-    if single and not (spaceless and median(lengths or [0]) > _LONGEST_USUAL_WORD_MS):
+    if single and not (spaceless and sum(lengths) > len(lengths) * _LONGEST_USUAL_WORD_MS):
         cues = list(map(cue_of_words, by_pauses(labels)))
     else:
         cues = [Cue([Fragment(label.text)], label.start_ms, label.end_ms) for label in labels]

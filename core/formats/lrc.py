@@ -1,8 +1,9 @@
 """LRC, with a stamp for each line, and enhanced LRC, with one for each syllable too."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 
@@ -155,6 +156,14 @@ def _pause_follows(timed: TimedLine, next_ms: int | None) -> bool:
     return timed.ended and (next_ms is None or next_ms - timed.end_ms >= least)
 
 
+def _kept_blanks(song: Song, lines: Sequence[TimedLine]) -> Iterator[int]:
+    """The maker's blank rows, but for any that a line has since been moved over."""
+    for ms in map(int, re.findall(r"\d{1,9}", song.kept.get("lrc.blanks", ""))):
+        at = bisect_left(lines, ms, key=lambda timed: timed.start_ms)
+        if not at or lines[at - 1].end_ms <= ms:
+            yield ms
+
+
 def _write(song: Song, text_of: Callable[[TimedLine], str]) -> Written:
     head = [
         f"[{tag}:{one_row(value)}]"
@@ -162,8 +171,8 @@ def _write(song: Song, text_of: Callable[[TimedLine], str]) -> Written:
         if (value := getattr(song, field))
     ]
     head += filter(_TAG.fullmatch, song.kept.get("lrc.tags", "").splitlines())
-    rows = [(int(ms), "") for ms in re.findall(r"\d{1,9}", song.kept.get("lrc.blanks", ""))]
     lines = timed_lines(song)
+    rows = [(ms, "") for ms in _kept_blanks(song, lines)]
     sung_until = 0
     for timed, after in zip(lines, [*lines[1:], None], strict=False):
         rows.append((timed.start_ms, text_of(timed)))

@@ -3,6 +3,7 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 
 from singline.core.layout.fonts import Font, bundled_fonts, find_font, installed_fonts, mismatch
 
@@ -51,7 +52,11 @@ class Typefaces:
     def _candidates(self) -> Iterator[Font]:
         yield self.main
         yield from bundled_fonts()
-        yield from sorted(installed_fonts(), key=self._unlikeness)
+        yield from self._installed
+
+    @cached_property
+    def _installed(self) -> list[Font]:
+        return sorted(installed_fonts(), key=self._unlikeness)
 
     def _unlikeness(self, font: Font) -> tuple[object, ...]:
         plain = not any(word in font.family for word in ("Serif", "Mono"))

@@ -43,16 +43,13 @@ class Shaped(NamedTuple):
 class Font:
     """One face of a font file. Its lengths are in ems."""
 
-    def __init__(self, path: Path, index: int, face: hb.Face) -> None:
-        self.path, self.index, self._face = path, index, face
+    def __init__(self, path: Path, face: hb.Face) -> None:
+        self._face = face
         self._font = hb.Font(face)
         self.units: int = face.upem
         self.family: str = face.get_name(hb.OTNameIdPredefined.FONT_FAMILY) or path.stem
         self.weight = round(self._font.get_style_value(hb.StyleTag.WEIGHT))
         self.slanted = bool(self._font.get_style_value(hb.StyleTag.SLANT_ANGLE))
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return _face_of, (self.path, self.index)
 
     @cached_property
     def _metrics(self) -> tuple[int, int, int]:
@@ -91,7 +88,12 @@ class Font:
         wanted.pin_all_axes_to_default(self._face)
         return bytes(hb.subset(self._face, wanted).blob.data)
 
-    @lru_cache(maxsize=1 << 16)  # noqa: B019 (fonts last as long as the process)
+    @cache  # noqa: B019 (fonts last as long as the process)
+    def _reach(self, glyph: int) -> tuple[int, int]:
+        ink = self._font.get_glyph_extents(glyph)
+        return (ink.y_bearing, ink.y_bearing + ink.height) if ink else (0, 0)
+
+    @lru_cache(maxsize=1 << 16)  # noqa: B019
     def shape(self, text: str, rtl: bool = False, before: str = "", after: str = "") -> Shaped:
         """`before` and `after` are the neighbouring text, which joining scripts need."""
         buffer = hb.Buffer()
@@ -104,14 +106,9 @@ class Font:
             offset = (x + place.x_offset) / self.units, place.y_offset / self.units
             glyphs.append(Glyph(info.codepoint, *offset))
             x += place.x_advance
-            if ink := self._font.get_glyph_extents(info.codepoint):
-                above = max(above, ink.y_bearing + place.y_offset)
-                below = max(below, -(ink.y_bearing + ink.height + place.y_offset))
+            top, bottom = self._reach(info.codepoint)
+            above, below = max(above, top + place.y_offset), max(below, -bottom - place.y_offset)
         return Shaped(tuple(glyphs), x / self.units, above / self.units, below / self.units)
-
-
-def _face_of(path: Path, index: int) -> Font:
-    return Font(path, index, hb.Face(hb.Blob.from_file_path(str(path)), index))
 
 
 def _fonts_in(folder: Path) -> Iterator[Font]:
@@ -126,7 +123,7 @@ def _fonts_in(folder: Path) -> Iterator[Font]:
                 # libass draws plain outlines only, which rules out emoji and macOS's last resort.
                 drawable = tables & {"glyf", "CFF "} and not tables & {"COLR", "sbix", "CBDT"}
                 if drawable and "lastresort" not in path.stem.lower():
-                    yield Font(path, index, face)
+                    yield Font(path, face)
 
 
 @cache

@@ -128,13 +128,13 @@ def _bits(tokens: Sequence[Token], faces: Typefaces, rtl: bool) -> list[_Bit]:
         first = position
         for (font, level), run in groupby(kinds[first : first + len(part)]):
             stop = position + len(list(run))
-            around = (text[max(position - 2, 0) : position], text[stop : stop + 2])
-            shaped = font.shape(text[position:stop], level == 1, *(around if level == 1 else ()))
+            own, before, after = text[position:stop], text[:position][-2:], text[stop : stop + 2]
+            shaped = font.shape(own, True, before, after) if level == 1 else font.shape(own)
             times = [
                 None if start is None or end is None else start + (end - start) * n // len(part)
                 for n in (position - first, stop - first)
             ]
-            bits.append(_Bit(at, Cell(text[position:stop], shaped, *times), font, level))
+            bits.append(_Bit(at, Cell(own, shaped, *times), font, level))
             position = stop
     return bits
 

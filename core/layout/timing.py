@@ -232,7 +232,8 @@ def in_order(beats: Iterable[Beat], step_ms: int) -> list[Beat]:
             placed[-1] = placed[-1]._replace(end_ms=start)
         not_before = start + step_ms
         end = max(rounded(beat.end_ms, step_ms), not_before)
-        placed.append(beat._replace(start_ms=start, end_ms=end))
+        moved = (start, end) != (beat.start_ms, beat.end_ms)
+        placed.append(beat._replace(start_ms=start, end_ms=end) if moved else beat)
     return placed
 
 

@@ -9,18 +9,18 @@ import imageio_ffmpeg
 from singline.core.base.errors import OutputError
 from singline.core.base.progress import Progress
 
+_LABEL = "Rendering"
+
 
 def url(path: Path) -> str:
     """A name that FFmpeg can take neither for an option nor for a protocol."""
     return f"file:{path.absolute()}"
 
 
-def run(
-    arguments: Sequence[str], folder: Path, progress: Progress, label: str, duration_ms: int
-) -> None:
+def run(arguments: Sequence[str], folder: Path, progress: Progress, duration_ms: int) -> None:
     quiet = ["-nostdin", "-y", "-v", "error", "-progress", "pipe:1", "-stats_period", "0.2"]
     log = folder / "ffmpeg.log"
-    progress.step(label, 0, duration_ms)
+    progress.step(_LABEL, 0, duration_ms)
     with (
         log.open("wb") as errors,
         subprocess.Popen(
@@ -36,7 +36,7 @@ def run(
                 for row in process.stdout or ():
                     name, _, value = row.strip().partition(b"=")
                     if name == b"out_time_us" and value.isdigit():
-                        progress.step(label, min(int(value) // 1000, duration_ms), duration_ms)
+                        progress.step(_LABEL, min(int(value) // 1000, duration_ms), duration_ms)
                 process.wait()
         finally:
             process.kill()

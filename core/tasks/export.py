@@ -7,7 +7,7 @@ from pathlib import Path
 from singline.core.audio import tags
 from singline.core.base.errors import OutputError
 from singline.core.base.files import write_atomically
-from singline.core.formats import embedded, project
+from singline.core.formats import embedded, plain, project
 from singline.core.formats.losses import losses
 from singline.core.formats.registry import format_for
 from singline.core.layout.timing import first_time
@@ -51,9 +51,9 @@ def check_places(paths: Sequence[Path], *, force: bool, protected: Iterable[Path
     inputs = list(protected)
     for at, path in enumerate(paths):
         folder = Path(os.path.realpath(path)).parent
-        if any(_same_file(path, other) for other in inputs):
+        if any(same_file(path, other) for other in inputs):
             raise OutputError(f"{path} is an input, and Singline never replaces an input.")
-        if any(_same_file(path, other) for other in paths[:at]):
+        if any(same_file(path, other) for other in paths[:at]):
             raise OutputError(f"{path} is named as an output twice.")
         if not os.path.isdir(folder):  # noqa: PTH112 (pathlib raises on a name that is too long)
             raise OutputError(f"Cannot write {path}: the folder {folder} does not exist.")
@@ -65,7 +65,7 @@ def check_places(paths: Sequence[Path], *, force: bool, protected: Iterable[Path
             raise OutputError(f"{path} already exists; use --force to replace it.")
 
 
-def _same_file(one: Path, other: Path) -> bool:
+def same_file(one: Path, other: Path) -> bool:
     # Letter case never tells two files apart, since on most people's disks it cannot.
     if os.path.realpath(one).casefold() == os.path.realpath(other).casefold():
         return True
@@ -90,7 +90,9 @@ def export(
         save_project(song, path, backup=True)
         return ()
     if chosen.timed and all(first_time(line) is None for line in song.lines):
-        raise OutputError(f"Cannot write {path}: the song has no times yet, so align it first.")
+        if format or path.suffix.lower() not in plain.FORMAT.suffixes:
+            raise OutputError(f"Cannot write {path}: the song has no times yet, so align it first.")
+        chosen = plain.FORMAT
     written = chosen.write(song, path)
     data = written.data
     if chosen is embedded.FORMAT:

@@ -21,7 +21,7 @@ from singline.core.render import video as videos
 from singline.core.render.backdrop import Footage, footage_in
 from singline.core.song.document import Recording, Song
 from singline.core.song.style import Style
-from singline.core.tasks.export import check_places
+from singline.core.tasks.export import check_places, same_file
 from singline.core.tasks.load import audio_of
 
 KINDS = {
@@ -45,9 +45,13 @@ class _Plan(NamedTuple):
     remarks: list[str]
 
 
-def outputs_of(path: Path) -> list[Path]:
-    """MP3+G is two files."""
-    return [path, path.with_suffix(".mp3")] if path.suffix.lower() == ".cdg" else [path]
+def outputs_of(path: Path, song: Song | None = None, backing: Path | None = None) -> list[Path]:
+    """MP3+G is two files, unless the recording is already the MP3 that it needs."""
+    mp3, own = path.with_suffix(".mp3"), song.recording if song else None
+    whole = own and not (backing or own.from_ms or own.to_ms)
+    if path.suffix.lower() != ".cdg" or (own and whole and same_file(mp3, Path(own.path))):
+        return [path]
+    return [path, mp3]
 
 
 def check_render(
@@ -98,12 +102,13 @@ def render(
         if suffix == ".cdg":
             assert raw
             drafts[0].write_bytes(cdg.graphics(plan.layout, plan.song.style, duration_ms, progress))
-            arguments = videos.mp3(song, raw)
+            arguments = videos.mp3(song, raw) if drafts[1:] else []
         elif suffix in videos.TRANSPARENT_SUFFIXES:
             arguments = videos.transparent(film, suffix)
         else:
             arguments = videos.soft_subtitled(film) if suffix == ".mkv" else videos.burnt_in(film)
-        ffmpeg.run([*arguments, ffmpeg.url(drafts[-1])], folder, progress, "Rendering", duration_ms)
+        if arguments:
+            ffmpeg.run([*arguments, ffmpeg.url(drafts[-1])], folder, progress, duration_ms)
         # Minutes have passed, in which a file may have appeared.
         check_places(plan.outputs, force=force, protected=())
     return tuple(remarks)
@@ -124,7 +129,8 @@ def _plan(
     if resolution not in RESOLUTIONS:
         raise OutputError(f"The resolution must be from {RESOLUTIONS[0]} to {RESOLUTIONS[-1]}.")
     inputs = [Path(name) for name in (recording.path, backing, video) if name]
-    check_places(outputs_of(path), force=force, protected=inputs)
+    outputs = outputs_of(path, song, backing)
+    check_places(outputs, force=force, protected=inputs)
 
     from_ms = rounded(recording.from_ms, STEP_MS)
     lines = [
@@ -159,7 +165,7 @@ def _plan(
         size = Size(*[round(side * resolution / 2160) * 2 for side in screen_size(song)])
     layout = lay_out(song, size).shifted(-from_ms)
     remarks += _look_remarks(song.style, layout, allow_missing_glyphs)
-    return _Plan(song, outputs_of(path), layout, part, footage, sung, remarks)
+    return _Plan(song, outputs, layout, part, footage, sung, remarks)
 
 
 def _footage(

@@ -32,7 +32,8 @@ def is_media(path: Path) -> bool:
     if not path.is_file():
         return False  # reading a pipe would use it up
     with path.open("rb") as file:
-        return bool(_MEDIA.match(file.read(16)))
+        head = file.read(4096)
+    return bool(_MEDIA.match(head)) and b"\0" in head  # Cyrillic text can open as an MP3 does
 
 
 def _tags(path: Path) -> "TinyTag":

@@ -1,6 +1,7 @@
 """Plain karaoke events: one for each line, at its own times, as Aegisub's templates want them."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from singline.core.formats.ass.karaoke import FILL_LEFTWARDS, escaped, karaoke_text
 from singline.core.formats.ass.script import STEP_MS, Event, script_rows
@@ -62,7 +63,7 @@ def about(song: Song) -> dict[str, object]:
     return {"Title": song.title, "Artist": song.artist}
 
 
-def plain(song: Song) -> Written:
+def write_plain(song: Song, path: Path) -> Written:
     events: list[Event] = []
     for timed in timed_lines(song):
         event = line_event(timed)

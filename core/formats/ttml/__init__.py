@@ -2,9 +2,7 @@
 
 import re
 
-from singline.core.formats.format import Feature, Format, Reader
-from singline.core.formats.ttml.reading import read
-from singline.core.formats.ttml.writing import write
+from singline.core.formats.format import Feature, Format, Reader, deferred
 
 _SIGN = re.compile(r"\s*<(?:\?xml|!--|!DOCTYPE\s+(?!html)|(?:\w+:)?tt[\s>])", re.IGNORECASE)
 
@@ -12,7 +10,9 @@ FORMAT = Format(
     "ttml",
     "TTML",
     (".ttml", ".dfxp", ".xml"),
-    write,
+    deferred("ttml.writing", "write"),
     frozenset(Feature) - {Feature.NOTES, Feature.UNTIMED},
-    reader=Reader(lambda file: _SIGN.match(file.text), read, "<tt> element"),
+    reader=Reader(
+        lambda file: _SIGN.match(file.text), deferred("ttml.reading", "read"), "<tt> element"
+    ),
 )

@@ -1,7 +1,7 @@
 """UltraStar charts, with duets."""
 
-from singline.core.formats.format import Feature, Format, Reader
-from singline.core.formats.ultrastar import reading, writing
+from singline.core.formats.format import Feature, Format, Reader, deferred
+from singline.core.formats.ultrastar import chart
 
 _KEEPS = {Feature.LINE_ENDS, Feature.WORDS, Feature.WORD_ENDS, Feature.SYLLABLES}
 
@@ -9,8 +9,8 @@ FORMAT = Format(
     "ultrastar",
     "UltraStar chart",
     (".txt",),
-    writing.write,
+    deferred("ultrastar.writing", "write"),
     frozenset({*_KEEPS, Feature.VOICES, Feature.NOTES}),
-    writing.STEP_MS,
-    Reader(reading.recognises, reading.read, "#BPM header"),
+    chart.STEP_MS,
+    Reader(chart.recognises, deferred("ultrastar.reading", "read"), "#BPM header"),
 )

@@ -5,11 +5,13 @@ from collections.abc import Iterable
 from decimal import Decimal
 from typing import NamedTuple
 
+from singline.core.formats.format import Input
 from singline.core.formats.stamps import nearest, number
 from singline.core.song.document import NoteKind
 
 KEPT_HEADERS, KEPT_TEXTS, KEPT_BREAK = "ultrastar.headers", "ultrastar.texts", "ultrastar.break"
 HELD = "~"
+STEP_MS = 10  # of a new chart
 MIDDLE_C = 60
 KINDS = {
     ":": NoteKind.NORMAL,
@@ -19,6 +21,8 @@ KINDS = {
     "F": NoteKind.UNSCORED,
 }
 HEADER = re.compile(r"\s*#([^:]{1,40}):(.*)")
+WHOLE = r"(-?\d{1,9})"
+NOTE = re.compile(rf"\s*([:*FRGfrg])\s*{WHOLE}\s+{WHOLE}\s+{WHOLE}(?:[ \t](.*))?")
 _SECONDS_BEFORE_VERSION_2 = ("START", "VIDEOGAP", "PREVIEWSTART")
 
 
@@ -59,3 +63,9 @@ def grid_of(headers: dict[str, str]) -> Grid | None:
 
 def singer(headers: dict[str, str], player: int) -> str:
     return headers.get(f"P{player}") or headers.get(f"DUETSINGERP{player}", "")
+
+
+def recognises(file: Input) -> bool:
+    rows = file.text.split("\n", 300)[:300]
+    headers, notes = headers_in(rows), sum(bool(NOTE.fullmatch(row)) for row in rows)
+    return notes > (0 if headers else 3) or {"TITLE", "BPM", "GAP"} <= headers.keys()

@@ -11,11 +11,9 @@ from singline.core.formats.stamps import number
 from singline.core.formats.ultrastar import chart
 from singline.core.song.document import Note, Recording, Song
 
-_WHOLE = r"(-?\d{1,9})"
-_NOTE = re.compile(rf"\s*([:*FRGfrg])\s*{_WHOLE}\s+{_WHOLE}\s+{_WHOLE}(?:[ \t](.*))?")
-_BREAK = re.compile(rf"\s*-\s*+(?:{_WHOLE}(?:\s+{_WHOLE})?)?\s*")
+_BREAK = re.compile(rf"\s*-\s*+(?:{chart.WHOLE}(?:\s+{chart.WHOLE})?)?\s*")
 _PLAYER = re.compile(r"\s*P\s*(\d)\s*", re.IGNORECASE)
-_TEMPO = re.compile(rf"\s*B\s*{_WHOLE}\s+(\S+)\s*", re.IGNORECASE)
+_TEMPO = re.compile(rf"\s*B\s*{chart.WHOLE}\s+(\S+)\s*", re.IGNORECASE)
 _DECLARED = re.compile(rb"#ENCODING *: *([\w-]+)", re.IGNORECASE)
 _HOLDS = re.compile(f"(?<!{JOINER}){chart.HELD}")
 
@@ -25,12 +23,6 @@ class _Phrase:
     player: int
     notes: list[tuple[Note, str]] = field(default_factory=list)
     break_ms: list[int] = field(default_factory=list)
-
-
-def recognises(file: Input) -> bool:
-    rows = file.text.split("\n", 300)[:300]
-    headers, notes = chart.headers_in(rows), sum(bool(_NOTE.fullmatch(row)) for row in rows)
-    return notes > (0 if headers else 3) or {"TITLE", "BPM", "GAP"} <= headers.keys()
 
 
 def _as_declared(file: Input) -> Input:
@@ -63,7 +55,7 @@ def read(file: Input) -> Loaded:
         if ended:
             problems.append(skipped(line, "everything after the closing E", row))
             break
-        if note := _NOTE.fullmatch(row):
+        if note := chart.NOTE.fullmatch(row):
             beat, length, pitch = int(note[2]) + offset, max(int(note[3]), 0), int(note[4])
             times = max(grid.ms(beat), 0), max(grid.ms(beat + length), 0)
             kind = chart.KINDS[note[1].upper()]

@@ -10,11 +10,11 @@ from typing import NamedTuple
 from singline.core.formats.format import JOINER, Written, one_row, written_rows
 from singline.core.formats.stamps import number
 from singline.core.formats.ultrastar import chart
+from singline.core.formats.ultrastar.chart import STEP_MS
 from singline.core.formats.ultrastar.reading import sung_text
 from singline.core.layout.timing import Grain, TimedLine, flow, notes_of, rounded, timed_lines
 from singline.core.song.document import Note, NoteKind, Song
 
-STEP_MS = 10
 _MARKS = {kind: mark for mark, kind in chart.KINDS.items()}
 _BEAT_HEADERS = ("MEDLEYSTARTBEAT", "MEDLEYENDBEAT")
 

@@ -89,6 +89,11 @@ def test_plain_lyrics_in_other_programs_tags(name, key, tmp_path):
     assert load_song(audio).song.sheet == "go on\ngo home"
 
 
+def test_cyrillic_that_opens_like_an_mp3_frame_is_text(tmp_path):
+    (path := tmp_path / "a.txt").write_bytes("ясный день".encode("cp1251"))
+    assert load_song(path, encoding="cp1251").song.sheet == "ясный день"
+
+
 def test_audio_with_no_lyrics_says_so():
     with pytest.raises(LyricsError, match="no lyrics in its tags"):
         load_song(DEMO_AUDIO)

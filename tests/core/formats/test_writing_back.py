@@ -57,6 +57,11 @@ def test_lrc_keeps_its_tags_and_timed_blank_rows():
     assert text_of(reading("a.lrc", text).song, "lrc") == text
 
 
+def test_a_kept_blank_row_never_cuts_into_a_line_that_has_moved():
+    opened = reading("a.lrc", "[00:01.00]go\n[00:02.00]\n[00:03.00]").song
+    assert text_of(shift_song(opened, 1500), "lrc") == "[00:02.50]go\n[00:03.50]\n"
+
+
 def test_srt_and_vtt_keep_their_rows_markup_and_settings():
     subrip = "1\n00:00:01,000 --> 00:00:02,000\n<i>go</i>\non\n\n"
     assert text_of(reading("a.srt", subrip).song, "srt") == subrip

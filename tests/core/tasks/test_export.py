@@ -57,7 +57,7 @@ def test_no_output_replaces_an_input_by_any_name(way, tmp_path):
 )
 def test_bad_outputs_are_refused_before_any_work(names, format, cause, tmp_path):
     (tmp_path / "folder.srt").mkdir()
-    (audio := tmp_path / "song.mp3").write_bytes(b"ID3\3")
+    (audio := tmp_path / "song.mp3").write_bytes(b"ID3\3\0")
     with pytest.raises(OutputError, match=cause):
         check_outputs([tmp_path / n for n in names], format=format, force=True, protected=[audio])
 
@@ -92,3 +92,8 @@ def test_an_export_says_when_it_had_to_move_a_time(tmp_path):
     first, second = line("go on", 1000).words
     crossed = replace(line("x"), words=(first, second.timed(stamp(900), stamp(950))))
     assert "1 line(s)" in export(song(crossed), tmp_path / "a.vtt")[-1]
+
+
+def test_a_txt_name_gives_the_sheet_while_there_are_no_times(tmp_path):
+    export(song(line("go on")), path := tmp_path / "a.txt")
+    assert path.read_text().strip() == "go on"

@@ -158,6 +158,9 @@ def test_mp3_g_never_replaces_the_recording_beside_it(tmp_path):
     ffmpeg("-i", DEMO_AUDIO, "-t", 2, audio := tmp_path / "song.mp3")
     with pytest.raises(OutputError, match="is an input"):
         check_render(short(audio), tmp_path / "song.cdg", force=True)
+    before = audio.read_bytes()
+    render(short(audio, to_ms=None), tmp_path / "song.cdg", Progress())  # whole, it needs no other
+    assert audio.read_bytes() == before and (tmp_path / "song.cdg").stat().st_size == 2 * 300 * 24
 
 
 def test_a_project_cannot_put_some_other_file_into_a_video(tmp_path):
