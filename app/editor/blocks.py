@@ -34,7 +34,7 @@ class LineBlocks:
         self.line = line
         self.start_ms = first_time(line)
         self.end_ms = line.end_ms
-        self.lanes = {Lane(line.voice, word.backing) for word in line.words}
+        self.lanes = [Lane(line.voice, backing) for backing in {w.backing for w in line.words}]
         self.lane = line_lane(line)
         self.doubtful = needs_review(line, DOUBTFUL_BELOW)
         self.following: Line | None = None  # an open end lasts until this starts
@@ -91,7 +91,7 @@ class Blocks:
         ends = np.array([each.end_ms or each.start_ms for each in self.timed], np.int64)
         self._latest_ends = ends + _LONGEST_OPEN_MS
         self.end_ms = int(ends.max(initial=0))
-        lanes = dict.fromkeys(lane for each in self.by_id.values() for lane in sorted(each.lanes))
+        lanes = dict.fromkeys([lane for each in self.by_id.values() for lane in each.lanes])
         voices = [lane.voice for lane in lanes]
         self.lanes = sorted(lanes, key=lambda lane: (voices.index(lane.voice), lane.backing))
 

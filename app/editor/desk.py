@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 
 from singline.app.editor.control.editing import Editing
 from singline.app.editor.control.reviewing import Reviewing
+from singline.app.editor.control.typing import Typing
 from singline.app.editor.jobs import Jobs
 from singline.app.editor.messages import Messages
 from singline.app.editor.panes.details import Details
@@ -25,6 +26,7 @@ class Desk(QSplitter):
         self,
         timeline: Timeline,
         editing: Editing,
+        typing: Typing,
         reviewing: Reviewing,
         jobs: Jobs,
         messages: Messages,
@@ -34,7 +36,7 @@ class Desk(QSplitter):
         self._session, self._reviewing = session, reviewing
         self.timeline = timeline
         self.overview = Overview(session, player, timeline.view)
-        self.lyrics = Lyrics(session, player, editing)
+        self.lyrics = Lyrics(session, player, editing, typing)
         self.find_bar = FindBar(self.lyrics)
         self.preview = Preview(session, player, jobs)
         self.review = EntryList("Review", "")

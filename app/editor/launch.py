@@ -5,13 +5,18 @@ import os
 import re
 import signal
 import sys
+from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from singline.core.base.errors import SinglineError
 
 if TYPE_CHECKING:
+    from singline.core.base.progress import Progress
     from singline.core.song.document import Song
+
+_PRELOAD_AFTER_MS = 700
 
 
 def has_screen() -> bool:
@@ -53,10 +58,18 @@ def run_editor(
     elif file:
         attempt(window, lambda: window.files.open([file]))
     QTimer.singleShot(0, window, window.files.offer_recovery)
+    QTimer.singleShot(_PRELOAD_AFTER_MS, window, lambda: window.jobs.start("", _preload))
     try:
         return application.exec()
     finally:
         model.close()
+
+
+def _preload(progress: "Progress") -> None:
+    """What the first keystroke and the first sound need, but the first picture does not."""
+    for name in ("singline.core.text.retype", "singline.app.editor.speaker"):
+        with suppress(ImportError):  # it is reported when it is wanted
+            import_module(name)
 
 
 def _check_system() -> None:

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Qt, QThread, QTimer, Signal
 from singline.app.editor.preferences import Preferences
 from singline.core.audio.audition import Passage, audition
 from singline.core.audio.tape import Tape
+from singline.core.base.errors import SinglineError
 
 if TYPE_CHECKING:
     from PySide6.QtMultimedia import QAudioDevice
@@ -62,8 +63,10 @@ class Player(QObject):
 
     def play(self, passage: Passage, *, come_back: bool = False) -> None:
         """With `come_back` the cursor returns afterwards to where it rests now."""
-        from singline.app.editor.speaker import Speaker
-
+        try:
+            from singline.app.editor.speaker import Speaker
+        except ImportError as error:
+            raise SinglineError(f"Playing needs a library that is missing: {error}.") from error
         if passage.end_ms <= passage.start_ms:
             return
         self._silence()

@@ -18,6 +18,7 @@ from singline.app.editor.control.modelling import Modelling
 from singline.app.editor.control.reviewing import Reviewing
 from singline.app.editor.control.selecting import Selecting
 from singline.app.editor.control.tapping import Tapping
+from singline.app.editor.control.typing import Typing
 from singline.app.editor.desk import Desk
 from singline.app.editor.icons import icon
 from singline.app.editor.jobs import Jobs
@@ -84,7 +85,8 @@ class Window(QMainWindow):
         self.reviewing = Reviewing(session, self.editing, modelling, listening, view, messages)
 
         timeline = Timeline(session, player, view, preferences)
-        self.desk = Desk(timeline, self.editing, self.reviewing, jobs, messages)
+        typing = Typing(session, modelling, jobs)
+        self.desk = Desk(timeline, self.editing, typing, self.reviewing, jobs, messages)
         self.asking = Asking(self)
         self.welcome = Welcome(
             self.files.choose, self.files.new, lambda path: self.files.open([path])

@@ -4,7 +4,11 @@ from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from singline.core.song.document import Line, Song, Word
+
+_CONTEXT_ROWS = 6  # for backing vocals, which are in an order of their own
 
 
 class Level(IntEnum):
@@ -110,6 +114,14 @@ def with_neighbours(song: Song, line_ids: Iterable[int]) -> tuple[int, ...]:
                 timed = (o.id for o in side if o.voice == line.voice and o.start_ms is not None)
                 found.add(next(timed, line.id))
     return tuple([line.id for line in lines if line.id in found])
+
+
+def excerpt(song: Song, line_ids: Iterable[int]) -> Song:
+    """Only the rows that bear on these lines' times, so that a long song costs no more."""
+    near = set(with_neighbours(song, line_ids))
+    at = [index for index, row in enumerate(song.rows) if row.id in near]
+    rows = song.rows[max(at[0] - _CONTEXT_ROWS, 0) : at[-1] + 1 + _CONTEXT_ROWS]
+    return replace(song, rows=rows, findings=())
 
 
 def changed_lines(before: Song, after: Song) -> tuple[int, ...]:

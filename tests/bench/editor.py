@@ -1,34 +1,46 @@
 """How quick the window is, on a 4-minute song and a 40-minute one. It needs a screen.
 
-    python tests/bench/editor.py prepare FOLDER     joins sample songs and aligns them, once
+    python tests/bench/editor.py prepare FOLDER     makes the two songs, once
     python tests/bench/editor.py window FOLDER 4    launch, frames, drags and keystrokes (or 40)
     python tests/bench/editor.py model FOLDER 4     stalls and cancelling while the model runs
     python tests/bench/editor.py sound FOLDER       the cursor against a recorded null sink
 
-`window` uses the real cache. `model` starts from an empty one, so it converts the model too.
+`model` starts from an empty cache, so it converts the model too. SIZE=1920x1080 sets the window's
+size, and with QT_SCALE_FACTOR=2 that is a 4K screen.
 """
 
-import csv
 import gc
 import os
 import subprocess
 import sys
 import tempfile
 import time
-from itertools import cycle
+import traceback
+from itertools import count, cycle
 from pathlib import Path
 
 import av
 import numpy as np
+from msgspec.structs import replace
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from singline.core.audio.decode import read_mono
 from singline.core.base.folders import cache_folder
 from singline.core.base.progress import Progress
+from singline.core.models import cache, store
+from singline.core.models import listen as listening
+from singline.core.models.devices import pick_device
+from singline.core.song.document import Song
+from singline.core.song.project import save_project
+from singline.core.song.retime import shift_song
+from singline.core.tasks.align import attach_audio, listen
+from singline.core.text.sheet import read_sheet
 from support.null_sink import Recorder, cursor_errors_ms, null_sink, write_vbr_mp3
 from support.shared import SONGS, audio_of
 
+SONG, UNIT_MS = "en-code-monkey", 120_000
+HOME = tempfile.TemporaryDirectory()
 LAUNCH = """
 import os, sys, time
 from singline.app.cli.main import main
@@ -37,11 +49,11 @@ paint, seen = Canvas.paintEvent, {}
 def timed(self, event):
     paint(self, event)
     tape = self.player.tape
-    for name, so in (("usable", self.session.parts), ("sound", tape), ("hearing", self.evidence)):
+    for name, so in (("usable", self.session.parts), ("sound", tape)):
         if so:
             seen.setdefault(name, time.time())
-    if len(seen) == 3:
-        print(seen["usable"], seen["sound"], seen["hearing"], flush=True)
+    if len(seen) == 2:
+        print(seen["usable"], seen["sound"], flush=True)
         os._exit(0)
 Canvas.paintEvent = timed
 main()
@@ -49,32 +61,56 @@ main()
 
 
 def prepare(folder):
-    folder.mkdir(parents=True, exist_ok=True)
+    """Two minutes of a real song over and over. Its hearing is repeated too, not made again."""
+    audio, lyrics = audio_of(SONG), (SONGS / SONG / "lyrics.txt").read_text("utf-8")
+    song = attach_audio(read_sheet(lyrics), audio)
+    aligner = listen(song, Progress(), model="fast")
+    song, hearing = aligner.align(song, Progress()), aligner.hearing
+    lines = [line for line in song.lines if line.end_ms and line.end_ms < UNIT_MS]
+    tracks = {
+        name: rows[: round(UNIT_MS / hearing.frame_ms)] for name, rows in hearing.tracks.items()
+    }
+    tracks[listening._MEL] = hearing.mel[: round(len(hearing.mel) * UNIT_MS * 16 / hearing.samples)]
+    use_cache(folder / "cache")
+    device = pick_device("auto")
     for minutes in (4, 40):
-        audio, lyrics = folder / f"{minutes}.mp3", folder / f"{minutes}.txt"
-        if not lyrics.exists():
-            lyrics.write_text(join_songs(audio, minutes * 60), "utf-8")
-        command = ["singline", "align", audio, lyrics, "-o", audio.with_suffix(".singline")]
-        subprocess.run([*command, "--force", "--model", "fast"], check=True)
+        times, path = minutes * 60_000 // UNIT_MS, folder / f"{minutes}.mp3"
+        repeat_audio(audio, path, times)
+        long = attach_audio(repeated(song, lines, times), path)
+        save_project(long, path.with_suffix(".singline"))
+        arrays = {name: np.concatenate([rows] * times) for name, rows in tracks.items()}
+        arrays[listening._SAMPLES] = np.array([times * UNIT_MS * 16])
+        source = listening.Source(path, long.recording.fingerprint)
+        cache.save(listening._key(source, store.find("fast", device), device), arrays)
 
 
-def join_songs(path, seconds, rate=44_100):
-    rows = []
-    with av.open(str(path), "w") as container:
-        stream = container.add_stream("libmp3lame", rate, layout="stereo")
-        for song in cycle(sorted(each.name for each in SONGS.glob("en-*"))):
-            mono = read_mono(audio_of(song), rate, Progress(), to_ms=round(seconds * 1000))
-            frame = av.AudioFrame.from_ndarray(np.stack([mono, mono]), "fltp", "stereo")
-            frame.sample_rate = rate
-            container.mux(stream.encode(frame))
-            with (SONGS / song / "words.csv").open(encoding="utf-8") as table:
-                ends = {int(row["line"]): float(row["end"]) for row in csv.DictReader(table)}
-            lines = filter(str.strip, (SONGS / song / "lyrics.txt").read_text("utf-8").split("\n"))
-            rows += [line for at, line in enumerate(lines) if ends[at] < seconds] + [""]
-            if (seconds := seconds - len(mono) / rate) < 0.01:
-                break
-        container.mux(stream.encode(None))
-    return "\n".join(rows)
+def repeated(song, lines, times):
+    ids, rows = count(1), []
+    for turn in range(times):
+        for line in shift_song(Song(tuple(lines)), turn * UNIT_MS).lines:
+            words = tuple(replace(word, id=next(ids)) for word in line.words)
+            rows.append(replace(line, id=next(ids), words=words))
+    return replace(song, rows=tuple(rows), next_id=next(ids), findings=())
+
+
+def repeat_audio(source, path, times):
+    """MP3 packets of 48 kHz sound last 24 ms, so the unit is a whole number of them."""
+    mono = read_mono(source, 48_000, Progress(), to_ms=UNIT_MS)
+    codec = av.CodecContext.create("libmp3lame", "w")
+    codec.sample_rate, codec.layout, codec.format = 48_000, "stereo", "fltp"
+    frame = av.AudioFrame.from_ndarray(np.stack([mono, mono]), "fltp", "stereo")
+    frame.sample_rate = 48_000
+    packets = [*codec.encode(frame), *codec.encode(None)][: UNIT_MS // 24]
+    path.write_bytes(b"".join(map(bytes, packets)) * times)
+
+
+def use_cache(folder):
+    """Settings that are thrown away, and hearings apart from the user's."""
+    folder.mkdir(parents=True, exist_ok=True)
+    if not (folder / "models").exists():
+        (folder / "models").symlink_to(cache_folder() / "models")
+    os.environ["SINGLINE_HOME"] = HOME.name
+    cache_folder().symlink_to(folder)
 
 
 def report(name, values_ms):
@@ -95,7 +131,14 @@ def open_window(path):
     user = User(Window(model))
     user.window.resize(*map(int, os.environ.get("SIZE", "1366x768").split("x")))
     gc.freeze()
-    return application, model, user.open(path)
+    began, heard = time.perf_counter(), []
+    user.window.modelling.evidence_changed.connect(
+        lambda e: e and heard.append(time.perf_counter())
+    )
+    user.open(path)
+    shown = f"hearing shown after {heard[0] - began:.1f} s, " if heard else ""
+    print(f"{shown}all loaded after {time.perf_counter() - began:.1f} s")
+    return application, model, user
 
 
 def window(folder, minutes):
@@ -107,12 +150,12 @@ def window(folder, minutes):
             [sys.executable, "-c", LAUNCH, "edit", project], stdout=subprocess.PIPE
         )
         launches.append([1000 * (float(at) - began) for at in done.stdout.split()])
-    for name, values in zip(("usable", "sound", "hearing"), np.transpose(launches), strict=True):
+    for name, values in zip(("usable", "sound"), np.transpose(launches), strict=True):
         report(f"launch to {name}", values)
 
     from PySide6.QtCore import QPoint, Qt
 
-    from support.editor_window import wait, wait_until
+    from support.editor_window import wait
 
     application, _, user = open_window(project)
     view, middle = user.window.view, user.timeline.rect().center()
@@ -166,14 +209,15 @@ def window(folder, minutes):
     report("drag, re-solved and painted", taken)
 
     user.press("F6")
-    frames("keystroke", [lambda key=key: user.type(key) for key in "and so we sing " * 4], 90)
-
-    def pause():
-        user.type("a")
-        user.session.settling.emit()
-
-    frames("a pause in typing, taken in", [pause] * 10, 400)
-    wait_until(lambda: not user.window.jobs.running)
+    # At an uneven pace, so that some keys meet the work that a pause sets off, and wait for it.
+    taken = []
+    for key, rest_ms in zip("and so we sing " * 6, cycle([90, 120, 280, 70, 320, 100, 500])):
+        due = time.perf_counter() + rest_ms / 1000
+        wait(rest_ms)
+        user.type(key)
+        application.processEvents()
+        taken.append(1000 * (time.perf_counter() - due))
+    report("keystroke", taken)
 
 
 def model(folder, minutes):
@@ -241,10 +285,15 @@ def sound(folder):
 
 if __name__ == "__main__":
     name, folder, *rest = sys.argv[1:]
-    real_cache = cache_folder()
-    with tempfile.TemporaryDirectory() as os.environ["SINGLINE_HOME"]:
-        if name != "model":
-            cache_folder().symlink_to(real_cache)
-        globals()[name](Path(folder).absolute(), *rest)
+    folder = Path(folder).absolute()
+    if name == "model":
+        os.environ["SINGLINE_HOME"] = HOME.name
+    elif name != "prepare":
+        use_cache(folder / "cache")
+    try:
+        globals()[name](folder, *rest)
+    except BaseException:
+        traceback.print_exc()
+    HOME.cleanup()
     sys.stdout.flush()
     os._exit(0)  # the window is still open, with edits that nobody wants

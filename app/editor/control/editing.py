@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Sequence
 
-from msgspec.structs import replace
-
 from singline.app.editor.control.modelling import Depth, Modelling
 from singline.app.editor.messages import Messages
 from singline.app.editor.session import Session
@@ -13,7 +11,6 @@ from singline.core.song.document import Line, Song, Span
 from singline.core.song.marks import Edge
 from singline.core.song.order import Reach
 from singline.core.song.parts import Level, Part, changed_lines, with_neighbours, word_of
-from singline.core.text.retype import overrule, retype
 
 _BLOCKED = "It can go no further: a pin is in the way, or the recording ends."
 
@@ -21,8 +18,6 @@ _BLOCKED = "It can go no further: a pin is in the way, or the recording ends."
 class Editing:
     def __init__(self, session: Session, modelling: Modelling, messages: Messages) -> None:
         self._session, self._modelling, self._messages = session, modelling, messages
-        self._typed_from: Song | None = None
-        self._typing: object = None
 
     def apply(self, label: str, change: Callable[[Song], Song], mend: Depth | None = None) -> None:
         """With `mend`, the model then times whatever the edit touched."""
@@ -30,23 +25,6 @@ class Editing:
         self._session.edit(label, change, run)
         if mend:
             self._modelling.mend(run, changed_lines(before, self._session.song), mend)
-
-    def type(self, text: str, *, same_step: bool) -> None:
-        """Take the lyrics pane's text. A word that is cut and put back keeps its times."""
-        session = self._session
-        before = session.song
-        unbroken = self._typed_from is not None and session.history.now.run is self._typing
-        if not unbroken:
-            self._typed_from = before
-        if not (unbroken and same_step):
-            self._typing = object()
-        assert self._typed_from is not None
-        base = replace(self._typed_from, next_id=before.next_id) if session.blocks.timed else before
-        session.edit("Typing", lambda _: retype(base, text), self._typing)
-        if session.blocks.timed:
-            changed = changed_lines(before, session.song)
-            lines = [session.blocks.by_id[line_id].line for line_id in changed]
-            self._modelling.mend(self._typing, [n.id for n in lines if _lacks_times(n)], Depth.FILL)
 
     def nudge(self, edge: Edge, by_ms: int) -> None:
         """A fine correction, so the model is not asked to move anything else."""
@@ -119,6 +97,7 @@ class Editing:
 
     def overrule(self, row_ids: Sequence[int]) -> None:
         """Set sung lines aside, or have rows that were set aside sung."""
+        from singline.core.text.retype import overrule
 
         def turn(song: Song) -> Song:
             for row_id in row_ids:
@@ -136,12 +115,6 @@ class Editing:
         if span := self._session.span:
             return span
         raise LyricsError("The selection has no times yet: [ starts it at the cursor.")
-
-
-def _lacks_times(line: Line) -> bool:
-    """A line that was timed only as a whole stays so."""
-    starts = [word.start for word in line.words]
-    return not all(starts) and (any(starts) or line.start is None)
 
 
 def counted(number: int, noun: str) -> str:

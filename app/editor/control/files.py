@@ -21,7 +21,6 @@ from singline.core.base.errors import SinglineError
 from singline.core.base.progress import Progress
 from singline.core.song.document import Song
 from singline.core.song.project import SUFFIX, open_project, save_project
-from singline.core.text.retype import retype
 
 if TYPE_CHECKING:
     from singline.core.tasks.load import Loaded
@@ -251,6 +250,8 @@ def _is_media(path: Path) -> bool:
 
 
 def _with_lyrics_of(imported: Song, song: Song) -> Song:
+    from singline.core.text.retype import retype
+
     if song.lines and all(line.start_ms is None for line in imported.lines):
         return retype(song, imported.sheet)
     return replace(

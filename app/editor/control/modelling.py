@@ -17,6 +17,8 @@ from singline.core.song.document import Recording, Song
 from singline.core.song.holding import held, released
 from singline.core.song.merge import merge
 
+_LOADING = "Loading what the model heard"
+
 
 class Depth(Enum):
     """How much the model may change when it mends some lines."""
@@ -154,8 +156,9 @@ class Modelling(QObject):
         self._recording = song.recording
         self._drop_hearing()
         if song.recording:
+            title = _LOADING if song.model else ""
             recall = partial(self._model.recall, song)
-            self._keep(self._jobs.start("", recall, self._recalled, self._messages.say))
+            self._keep(self._jobs.start(title, recall, self._recalled, self._messages.say))
 
     def _recalled(self, evidence: Evidence | None) -> None:
         if evidence and not self.evidence:
@@ -166,7 +169,7 @@ class Modelling(QObject):
         song = self._session.song
         if self._session.blocks.timed:
             warm = partial(self._model.warm, song)
-            self._keep(self._jobs.start("", warm, failed=self._messages.say))
+            self._keep(self._jobs.start(_LOADING, warm, failed=self._messages.say))
 
     def _show(self, evidence: Evidence | None) -> None:
         self.evidence = evidence

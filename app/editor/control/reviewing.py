@@ -15,7 +15,6 @@ from singline.core.song.document import Aside, AsideKind, Finding, FindingKind, 
 from singline.core.song.parts import Level, Part, changed_lines
 from singline.core.song.restructure import insert_lines
 from singline.core.song.review import accept, dismiss, flagged_lines, open_findings
-from singline.core.text.words import split_words
 
 _RUN_UP_MS = 400
 
@@ -130,6 +129,8 @@ class Reviewing:
             self._listening.audition(finding.start_ms - _RUN_UP_MS, finding.end_ms + _RUN_UP_MS)
 
     def _insert(self, finding: Finding, line_ids: list[int]) -> None:
+        from singline.core.text.words import split_words
+
         session, run = self._session, object()
         before = session.song
         lines = [session.blocks.by_id[line_id].line for line_id in line_ids]

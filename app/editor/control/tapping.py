@@ -18,7 +18,6 @@ from singline.core.song.parts import (
     text_of,
 )
 from singline.core.song.taps import Tap, apply_taps
-from singline.core.text.syllables import syllabify
 
 _RUN_UP_MS = 2500
 _RUN_OUT_MS = 3000
@@ -91,6 +90,8 @@ class Tapping(QObject):
 
     def _begin(self, first: Part) -> None:
         if first.level is Level.SYLLABLE:
+            from singline.core.text.syllables import syllabify
+
             self._session.edit("Split Syllables", syllabify)
         self._gesture = Gesture(self._session, "Tap")
         parts = list(parts_of(self._session.song.lines, first.level))

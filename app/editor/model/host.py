@@ -3,6 +3,7 @@
 import os
 import pickle
 import signal
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from threading import Thread
@@ -21,6 +22,8 @@ from singline.core.tasks.align import cached_aligner, check_lyrics, listen, pend
 
 if TYPE_CHECKING:
     from singline.core.align.aligner import Aligner
+
+_CLEARING_UP_S = 3
 
 
 class _Held(NamedTuple):
@@ -112,7 +115,7 @@ def serve() -> None:
         running[number] = Progress(
             lambda step: reply(number, "step", step), lambda text: reply(number, "notice", text)
         )
-        Thread(target=answer, args=(number, name, arguments)).start()
+        Thread(target=answer, args=(number, name, arguments), daemon=True).start()
 
     with suppress(EOFError, pickle.UnpicklingError):
         while True:
@@ -123,6 +126,10 @@ def serve() -> None:
                 progress.cancel()
     for progress in list(running.values()):
         progress.cancel()
+    deadline = time.monotonic() + _CLEARING_UP_S
+    while running and time.monotonic() < deadline:
+        time.sleep(0.02)
+    os._exit(0)  # whatever still runs cannot be cancelled, and writes nothing
 
 
 if __name__ == "__main__":

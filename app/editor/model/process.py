@@ -14,6 +14,7 @@ from singline.app.editor.model.wire import Evidence, Sender
 from singline.core.base.errors import ModelError
 from singline.core.base.progress import Progress
 from singline.core.song.document import Song
+from singline.core.song.parts import excerpt
 
 _STOPPED = "The model stopped unexpectedly, perhaps for lack of memory; nothing of yours was lost."
 
@@ -43,7 +44,7 @@ class ModelProcess:
         return cast(Song, self._call("align", progress, song, line_ids))
 
     def resolve(self, song: Song, line_ids: Sequence[int], progress: Progress) -> Song:
-        return song.with_lines(self._call("resolve", progress, song, line_ids))
+        return song.with_lines(self._call("resolve", progress, excerpt(song, line_ids), line_ids))
 
     def close(self) -> None:
         with self._lock:

@@ -1,8 +1,6 @@
 """The lyrics, as text to edit, linked both ways to the timeline."""
 
-import time
-
-from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QKeyEvent,
@@ -12,36 +10,31 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QMenu
 
 from singline.app.editor.control.editing import Editing
+from singline.app.editor.control.typing import Typing
 from singline.app.editor.panes.sheet_view import SheetView, qt_length
 from singline.app.editor.player import Player
 from singline.app.editor.session import Session
 from singline.core.song.document import Line
 
-_PAUSE_MS = 250  # in typing, after which the text goes into the song
-_NEW_STEP_S = 2.0
 _EMACS_KEYS = ("Ctrl+E", "Ctrl+K")  # which Qt gives to text fields on Linux
 
 
 class Lyrics(SheetView):
     left = Signal()  # Escape was pressed
 
-    def __init__(self, session: Session, player: Player, editing: Editing) -> None:
+    def __init__(self, session: Session, player: Player, editing: Editing, typing: Typing) -> None:
         super().__init__(session, player)
         self.setPlaceholderText("Paste or type the lyrics here.")
         self.setAccessibleName("Lyrics")
-        self._editing = editing
+        self._editing, self._typing = editing, typing
         self._typed_map = self._map
         self._ours = False  # whether a change of text or caret is this class's own doing
-        self._handed_in = 0.0
-        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self.setUndoRedoEnabled(False)  # the session's history covers the text too
         self.setTabChangesFocus(True)
         self.setAcceptRichText(False)
-        self.textChanged.connect(lambda: self._ours or self._pause.start())
+        self.textChanged.connect(lambda: self._ours or typing.note(lambda: self.sheet))
         self.cursorPositionChanged.connect(self._select_at_caret)
-        self._pause.timeout.connect(self._hand_in)
-        session.settling.connect(self._settle)
-        session.opened.connect(self._pause.stop)
+        typing.taken.connect(self._select_at_caret)
         session.changed.connect(self._show_song)
         session.selected.connect(self._show_selection)
 
@@ -80,20 +73,9 @@ class Lyrics(SheetView):
         menu.exec(event.globalPos())
         menu.deleteLater()
 
-    def _settle(self) -> None:
-        if self._pause.isActive():
-            self._hand_in()
-
-    def _hand_in(self) -> None:
-        self._pause.stop()
-        same_step = time.monotonic() - self._handed_in < _NEW_STEP_S
-        self._handed_in = time.monotonic()
-        self._editing.type(self.sheet, same_step=same_step)
-        self._select_at_caret()
-
     def _show_song(self) -> None:
         before, self._typed_map = self._typed_map, self._map
-        if not self._map.types_as(before):
+        if not (self._typing.taking or self._map.types_as(before)):
             self._show_text(self._session.song.sheet)
         self._decorate()
 
@@ -113,7 +95,7 @@ class Lyrics(SheetView):
         self._ours = False
 
     def _select_at_caret(self) -> None:
-        if self._ours or self._pause.isActive() or not self.hasFocus():
+        if self._ours or self._typing.pending or not self.hasFocus():
             return
         caret = self.textCursor()
         ends = [self._word_at(position) for position in (caret.position(), caret.anchor())]

@@ -33,6 +33,7 @@ class SheetView(QTextEdit):
         self._session, self._player = session, player
         self._mapped = session.song, SheetMap(session.song)
         self._sung: Part | None = None
+        self._shown: object = None
         self._margin = _Margin(self)
         self.setFrameShape(QTextEdit.Shape.NoFrame)
         self.setFont(scaled(self.font(), 1.2))
@@ -42,6 +43,7 @@ class SheetView(QTextEdit):
         spaced.setBottomMargin(5)
         self.textCursor().setBlockFormat(spaced)
         self.verticalScrollBar().valueChanged.connect(self._decorate)
+        self.textChanged.connect(self._forget_marks)
         player.moved.connect(self._show_sung)
 
     @property
@@ -100,31 +102,32 @@ class SheetView(QTextEdit):
     def _decorate(self) -> None:
         """Only the rows in view, so that a long sheet costs no more than a short one."""
         self._margin.update()
-        theme, blocks = theme_of(self), self._session.blocks
-        aside, doubtful, chosen, sung = (QTextCharFormat() for _ in range(4))
-        aside.setForeground(QColor(theme.muted))
-        doubtful.setForeground(QColor(theme.doubt))
-        doubtful.setUnderlineStyle(QTextCharFormat.UnderlineStyle.DotLine)
-        chosen.setBackground(tint(theme.accent, 0.32))
-        sung.setBackground(tint(theme.cursor, 0.4))
-        selected = {part[:2] for part in self._session.parts}
-        marks: list[tuple[TextRange, QTextCharFormat]] = []
+        theme, marks = theme_of(self), list(self._marks())
+        if (shown := (theme, marks)) == self._shown:
+            return
+        self._shown, forms = shown, _forms(theme)
+        extras = [QTextEdit.ExtraSelection() for _ in marks]
+        for extra, (found, kind) in zip(extras, marks, strict=True):
+            extra.cursor, extra.format = self._cursor_over(found), forms[kind]
+        self.setExtraSelections(extras)
+
+    def _forget_marks(self) -> None:
+        self._shown = None
+
+    def _marks(self) -> Iterator[tuple[TextRange, str]]:
+        blocks, selected = self._session.blocks, {part[:2] for part in self._session.parts}
         for block in filter(self._is_current, self._visible_blocks()):
             number, rows = block.blockNumber(), self._rows_of(block)
             if rows and isinstance(rows[0], Aside):
-                marks.append((TextRange(number, 0, len(rows[0].text)), aside))
+                yield TextRange(number, 0, len(rows[0].text)), "aside"
             for part, found in self._map.words(number):
-                each = blocks.by_id[part.line_id]
-                if each.doubtful and (word := blocks.of(part)) and word.doubtful:
-                    marks.append((found, doubtful))
+                doubted = blocks.by_id[part.line_id].doubtful and blocks.of(part)
+                if doubted and doubted.doubtful:
+                    yield found, "doubtful"
                 if part == self._sung:
-                    marks.append((found, sung))
+                    yield found, "sung"
                 elif part[:2] in selected or (part.line_id, None) in selected:
-                    marks.append((found, chosen))
-        extras = [QTextEdit.ExtraSelection() for _ in marks]
-        for extra, (found, form) in zip(extras, marks, strict=True):
-            extra.cursor, extra.format = self._cursor_over(found), form
-        self.setExtraSelections(extras)
+                    yield found, "selected"
 
     def _cursor_over(self, found: TextRange) -> QTextCursor:
         block = self.document().findBlockByNumber(found.row)
@@ -163,6 +166,16 @@ class _Margin(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             self._lyrics.paint_margin(painter)
+
+
+def _forms(theme: Theme) -> dict[str, QTextCharFormat]:
+    forms = {kind: QTextCharFormat() for kind in ("aside", "doubtful", "selected", "sung")}
+    forms["aside"].setForeground(QColor(theme.muted))
+    forms["doubtful"].setForeground(QColor(theme.doubt))
+    forms["doubtful"].setUnderlineStyle(QTextCharFormat.UnderlineStyle.DotLine)
+    forms["selected"].setBackground(tint(theme.accent, 0.32))
+    forms["sung"].setBackground(tint(theme.cursor, 0.4))
+    return forms
 
 
 def qt_length(text: str) -> int:

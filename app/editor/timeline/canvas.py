@@ -154,15 +154,15 @@ class Canvas(QWidget):
         if tape is None:
             self._spectrogram = None
             return
+        ratio = self.devicePixelRatioF()
         if rows.waveform.height > 0:
-            ratio = self.devicePixelRatioF()
             size = round(view.width * ratio), round(rows.waveform.height * ratio)
             image = sound.waveform(tape, view.start_ms, view.length_ms, size, theme)
             image.setDevicePixelRatio(ratio)
             painter.drawImage(GUTTER, rows.waveform.top, image)
         if rows.spectrogram.height > 0:
-            kept = self._spectrogram
-            if kept is None or kept.tape is not tape or kept.theme is not theme:
-                kept = self._spectrogram = sound.Spectrogram(tape, theme)
+            kept, wanted = self._spectrogram, (tape, theme, round(rows.spectrogram.height * ratio))
+            if kept is None or kept.made_for != wanted:
+                kept = self._spectrogram = sound.Spectrogram(*wanted)
             if not kept.paint(painter, view, rows.spectrogram.top, rows.spectrogram.height):
                 QTimer.singleShot(1, self, self.redraw)

@@ -1,6 +1,6 @@
 """The whole song in a strip: where the view is, and where doubt remains."""
 
-from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtCore import QEvent, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
@@ -22,7 +22,9 @@ class Overview(QWidget):
         self._cursor_x = 0
         self.setFixedHeight(_HEIGHT)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        session.changed.connect(self.redraw)
+        soon = QTimer(self, singleShot=True, interval=100)  # not on every step of a drag
+        soon.timeout.connect(self.redraw)
+        session.changed.connect(soon.start)
         view.changed.connect(self.update)
         player.moved.connect(self._move_cursor)
 

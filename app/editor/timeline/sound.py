@@ -6,18 +6,18 @@ from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from singline.app.editor.model.wire import Evidence
 from singline.app.editor.theme import Theme, blend
 from singline.app.editor.timeline.view import View
-from singline.core.audio.spectrogram import ROWS, spectrogram
+from singline.core.audio.spectrogram import spectrogram
 from singline.core.audio.tape import Tape
 
-_TILE = 48  # columns
-_KEPT_TILES = 1500
-_BUDGET_S = 0.003  # of a frame, for new tiles; the rest wait for the next frame
+_TILE = 32  # columns
+_KEPT_TILES = 600
+_BUDGET_S = 0.002  # of a frame, for new tiles; the rest wait for the next frame
 
 
 def waveform(
@@ -47,52 +47,55 @@ def activity(evidence: Evidence, view: View, theme: Theme) -> QImage:
 
 
 class Spectrogram:
-    """Kept as tiles at zooms that are powers of two, so most frames only scale what is there."""
+    """Kept as tiles at zooms that are powers of two, so most frames only place what is there."""
 
-    def __init__(self, tape: Tape, theme: Theme) -> None:
-        self.tape, self.theme = tape, theme
-        self._tiles: dict[tuple[int, int], NDArray[np.uint8]] = {}
+    def __init__(self, tape: Tape, theme: Theme, pixels_high: int) -> None:
+        self.made_for = tape, theme, pixels_high
+        self._tiles: dict[tuple[int, int], QImage] = {}
 
     def paint(self, painter: QPainter, view: View, top: int, height: int) -> bool:
         """False if part of it is still rough, and wants painting again."""
-        per_ms = self.tape.rate / 1000
-        hop = 1 << max(math.ceil(math.log2(view.ms_per_px * per_ms)), 5)
+        per_ms = self.made_for[0].rate / 1000
+        hop = 1 << max(math.ceil(math.log2(view.ms_per_px * per_ms)), 3)
         tile_ms = _TILE * hop / per_ms
-        numbers = range(int(view.start_ms // tile_ms), int(view.end_ms // tile_ms) + 1)
-        deadline = time.perf_counter() + _BUDGET_S
-        tiles, finished = [], True
-        for number in numbers:
-            tile = self._tiles.get((hop, number))
-            if tile is None and time.perf_counter() < deadline:
-                tile = self._make(hop, number)
-            finished &= tile is not None
-            tiles.append(self._rough(hop, number) if tile is None else tile)
-        left = view.x_of(numbers[0] * tile_ms)
-        area = QRectF(left, top, len(numbers) * tile_ms / view.ms_per_px, height)
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        painter.drawImage(area, _indexed(np.hstack(tiles), _ramp(self.theme.spectrum)))
+        deadline, finished = time.perf_counter() + _BUDGET_S, True
+
+        def place(
+            tile: QImage | None, first: float, last: float, part: QRect | None = None
+        ) -> None:
+            left, right = (round(view.x_of(edge * tile_ms)) for edge in (first, last))
+            if tile:
+                painter.drawImage(QRect(left, top, right - left, height), tile, part or tile.rect())
+
+        for number in range(int(view.start_ms // tile_ms), int(view.end_ms // tile_ms) + 1):
+            if tile := self._tiles.get((hop, number)):
+                place(tile, number, number + 1)
+            elif time.perf_counter() < deadline:
+                place(self._make(hop, number), number, number + 1)
+            elif coarse := self._tiles.get((hop * 2, number // 2)):
+                finished = False
+                half = QRect(number % 2 * _TILE // 2, 0, _TILE // 2, coarse.height())
+                place(coarse, number, number + 1, half)
+            else:
+                finished = False
+                for finer in (2 * number, 2 * number + 1):
+                    place(self._tiles.get((hop // 2, finer)), finer / 2, (finer + 1) / 2)
         return finished
 
-    def _make(self, hop: int, number: int) -> NDArray[np.uint8]:
-        centres = (np.arange(number * _TILE, (number + 1) * _TILE) * hop) + hop // 2
-        growing = not self.tape.complete and centres[-1] + self.tape.rate > len(self.tape)
-        if growing and centres[0] > len(self.tape):
-            return np.zeros((ROWS, _TILE), np.uint8)
-        tile = spectrogram(self.tape, centres)
-        if not growing:
+    def _make(self, hop: int, number: int) -> QImage | None:
+        tape, theme, pixels_high = self.made_for
+        centres = np.arange(number * _TILE, (number + 1) * _TILE) * hop + hop // 2
+        if centres[0] > len(tape):
+            return None
+        whole = tape.complete or centres[-1] + tape.rate < len(tape)
+        tile = _indexed(spectrogram(tape, centres), _ramp(theme.spectrum)).scaled(
+            _TILE, pixels_high, mode=Qt.TransformationMode.SmoothTransformation
+        )
+        if whole:
             self._tiles[hop, number] = tile
         if len(self._tiles) > _KEPT_TILES:
             del self._tiles[next(iter(self._tiles))]
         return tile
-
-    def _rough(self, hop: int, number: int) -> NDArray[np.uint8]:
-        """A stand-in from the next zoom out or in."""
-        if (coarse := self._tiles.get((hop * 2, number // 2))) is not None:
-            return np.hsplit(coarse, 2)[number % 2].repeat(2, axis=1)
-        blank = np.zeros((ROWS, _TILE), np.uint8)
-        return np.hstack([self._tiles.get((hop // 2, number * 2 + n), blank) for n in (0, 1)])[
-            :, ::2
-        ]
 
 
 def _indexed(pixels: NDArray[np.uint8], colours: list[int]) -> QImage:
