@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from singline.core.align import extras, findings, lanes
 from singline.core.align.bands import banded
-from singline.core.align.confidence import confidences
+from singline.core.align.confidence import confidences, doubted
 from singline.core.align.ctc_lattice import CtcLattice
 from singline.core.align.head import STEP_MS, Evidence, head_for, head_inputs, run_head
 from singline.core.align.lattice import Lattice
@@ -18,19 +18,19 @@ from singline.core.align.placing import clear, place
 from singline.core.align.refine import refine
 from singline.core.align.script import Phrase, phrases_of
 from singline.core.align.search import Found, search, with_hints_on_time
+from singline.core.align.sifting import sift
 from singline.core.align.transducer_lattice import TransducerLattice
+from singline.core.align.twins import hinted_by_twins
 from singline.core.base.clock import samples_to_ms
 from singline.core.base.progress import Progress
 from singline.core.models.ctc import Ctc
 from singline.core.models.hearing import RATE, Floats, Heard, Hearing
 from singline.core.models.parakeet import Parakeet
-from singline.core.song.document import Finding, FindingKind, Line, Song, Span
+from singline.core.song.document import Finding, Line, Song, Span
 from singline.core.text.language import detect_language
 from singline.core.text.paragraphs import break_at_pauses
 from singline.core.text.syllables import syllabify_line
 
-_SKIP_OPENING = 12.0
-_MISMATCH_CONFIDENCE = 0.1
 _LEAST_HEARD_WORDS = 3
 
 
@@ -56,7 +56,7 @@ class Aligner:
     def warm(self, song: Song) -> None:
         """Score the lyrics ahead of time, so that `resolve` has only to search."""
         song = _ready(song, {line.id for line in song.lines})
-        phrases = self._phrases(song, song.lines, False) or self._phrases(song, song.lines, True)
+        phrases = self._phrases(song, song.lines) or self._phrases(song, song.lines, backing=True)
         if phrases:
             self._lattice.prepare(phrases)
             self._warm = True
@@ -65,50 +65,42 @@ class Aligner:
         """Time some lines again, quickly, between their neighbours. All are taken to be sung."""
         if not self._warm:
             self.warm(song)
-        song = _ready(song, line_ids)
-        for passage in self._passages(song, line_ids, backing=False):
-            song = self._time(song, passage, search(passage, self._lattice).words)
-        return self._time_backing(song, line_ids)
+        song = self._time_all(_ready(song, line_ids), line_ids, backing=False)
+        return self._time_all(song, line_ids, backing=True)
 
     def align(
         self, song: Song, progress: Progress, line_ids: Collection[int] | None = None
     ) -> Song:
         """Time the whole song, or some lines, and compare the sheet with the recording."""
         progress.step("Timing the words")
-        chosen = {line.id for line in song.lines} if line_ids is None else set(line_ids)
+        everything = {line.id for line in song.lines}
+        chosen = everything if line_ids is None else set(line_ids)
         song = replace(_ready(song, chosen), model=self.hearing.model)
         self.warm(song)
         unsung: set[int] = set()
         fits: list[float] = []
+        matches = False
         for passage in self._passages(song, chosen, backing=False):
             progress.check()
-            sung, found = self._sift(passage)
-            left_out = [p for p, heard in zip(passage.phrases, sung, strict=True) if not heard]
-            song = clear(song, left_out)
-            unsung.update(phrase.line.id for phrase in left_out)
-            if found:
+            sifted = sift(passage, self._lattice, self._evidence.voice)
+            song = clear(song, sifted.unsung)
+            unsung.update(phrase.line.id for phrase in sifted.unsung)
+            if found := sifted.found:
                 progress.check()
-                song = self._time(song, passage.keeping(sung), found)
+                if hinted := hinted_by_twins(sifted.sung, found):
+                    found = search(hinted, self._lattice).words
+                song = self._time(song, sifted.sung, found)
                 fits += [word.fit for word in found]
-        song = clear(song, self._phrases(song, [x for x in song.lines if x.id in unsung], True))
-        song = self._time_backing(song, chosen - unsung)
-        others = {line.id for line in song.lines} - chosen
-        song = break_at_pauses(song)
+                matches |= sifted.matches
+        silent = [line for line in song.lines if line.id in unsung]
+        song = clear(song, self._phrases(song, silent, backing=True))
+        song = break_at_pauses(self._time_all(song, chosen - unsung, backing=True))
         progress.check()
-        if not others and unsung and not fits:
-            return replace(song, findings=(findings.NO_SINGING,))
-        if not others and fits and np.mean(fits) < self._lattice.poor_fit:
-            return replace(song.map_lines(_doubted), findings=(findings.WRONG_LYRICS,))
-        kept = [
-            finding
-            for finding in song.findings
-            if finding.kind is not FindingKind.NOT_IN_SHEET
-            and others
-            and others.issuperset(finding.line_ids)
-        ]
-        doubts = findings.doubtful([line for line in song.lines if line.id not in others])
-        new = (*findings.not_sung(song, unsung), *self._extras(song), *doubts)
-        return replace(song, findings=(*kept, *new))
+        untouched = everything - chosen
+        if not untouched and not matches and (fits or unsung):
+            warning = findings.WRONG_LYRICS if fits else findings.NO_SINGING
+            return replace(song.map_lines(doubted), findings=(warning,))
+        return findings.renewed(song, untouched, unsung, list(self._extras(song, fits)))
 
     def activity(self) -> Activity:
         return Activity(self._origin_ms, STEP_MS, self._evidence.voice)
@@ -123,50 +115,39 @@ class Aligner:
         words = self.hearing.engine.transcribe(self.hearing.tracks, 0, self.hearing.frames)
         return tuple(Heard(text, start + shift, end + shift) for text, start, end in words)
 
-    def _phrases(self, song: Song, lines: Sequence[Line], backing: bool) -> list[Phrase]:
+    def _phrases(self, song: Song, lines: Sequence[Line], *, backing: bool = False) -> list[Phrase]:
         return phrases_of(lines, self.hearing.engine, song.language, backing=backing)
 
     def _passages(self, song: Song, chosen: Collection[int], *, backing: bool) -> Iterator[Passage]:
         origin = self._origin_ms
         for lines, span in lanes.runs(song.lines, chosen, self._whole, backing=backing):
-            if phrases := self._phrases(song, lines, backing):
-                passage = Passage.of(phrases, origin, Span(*[ms - origin for ms in span]))
+            if phrases := self._phrases(song, lines, backing=backing):
+                passage = Passage.of(phrases, origin, _shifted(span, -origin))
                 if backing:
                     limits = lanes.backing_limits(song.lines, self._whole)
                     spans = np.array([limits[sung.word.id] for sung in passage.words])
                     passage = passage.narrowed(*(spans - origin).T)
                 yield with_hints_on_time(banded(passage, self._lattice), self._lattice)
 
-    def _sift(self, passage: Passage) -> tuple[list[bool], list[Found]]:
-        """Which phrases are sung, and where their words are."""
-        found, sung = search(passage, self._lattice, _SKIP_OPENING)
-        if all(sung):
-            return sung, found
-        return sung, search(passage.keeping(sung), self._lattice).words if any(sung) else []
-
     def _time(self, song: Song, passage: Passage, found: Sequence[Found]) -> Song:
         refined = refine(passage, found, self._evidence)
         return place(song, passage, refined, confidences(passage, found, refined).tolist())
 
-    def _time_backing(self, song: Song, chosen: Collection[int]) -> Song:
-        for passage in self._passages(song, chosen, backing=True):
+    def _time_all(self, song: Song, chosen: Collection[int], *, backing: bool) -> Song:
+        for passage in self._passages(song, chosen, backing=backing):
             song = self._time(song, passage, search(passage, self._lattice).words)
         return song
 
-    def _extras(self, song: Song) -> Iterator[Finding]:
-        origin, frame_ms = self._origin_ms, self.hearing.frame_ms
-        covered = [
-            Span(line.start_ms - origin, line.end_ms - origin)
-            for line in song.lines
-            if line.start_ms is not None and line.end_ms is not None
-        ]
-        for span in extras.uncovered(self._evidence.voice, covered):
-            first, last = (min(int(ms / frame_ms), self.hearing.frames) for ms in span)
-            words = self.hearing.engine.transcribe(self.hearing.tracks, first, last)
-            if len(words) >= _LEAST_HEARD_WORDS:
-                repeats = extras.repeated_in(span, self._phrases(song, song.lines, False), self._lattice)
-                heard = " ".join([word.text for word in words])
-                yield findings.not_in_sheet(Span(*[ms + origin for ms in span]), heard, repeats)
+    def _extras(self, song: Song, fits: Sequence[float]) -> Iterator[Finding]:
+        origin, hearing = self._origin_ms, self.hearing
+        covered = [_shifted(span, -origin) for word in song.words if (span := word.span)]
+        phrases = self._phrases(song, song.lines)
+        for span in extras.uncovered(self._evidence.voice, covered) if fits else ():
+            first, last = (min(int(ms / hearing.frame_ms), hearing.frames) for ms in span)
+            words = [word.text for word in hearing.engine.transcribe(hearing.tracks, first, last)]
+            repeats = extras.repeated_in(span, phrases, self._lattice, float(np.mean(fits)))
+            if repeats or len(words) >= _LEAST_HEARD_WORDS:
+                yield findings.not_in_sheet(_shifted(span, origin), " ".join(words), repeats)
 
 
 def _lattice_for(hearing: Hearing, evidence: Evidence) -> Lattice:
@@ -184,11 +165,5 @@ def _ready(song: Song, line_ids: Collection[int]) -> Song:
     return replace(song.with_lines(split), language=language)
 
 
-def _doubted(line: Line) -> Line:
-    words = [
-        word
-        if word.confidence is None or (word.start and word.start.pinned)
-        else replace(word, confidence=min(word.confidence, _MISMATCH_CONFIDENCE))
-        for word in line.words
-    ]
-    return replace(line, words=tuple(words))
+def _shifted(span: Span, ms: int) -> Span:
+    return Span(span.start_ms + ms, span.end_ms + ms)

@@ -11,11 +11,12 @@ _SMALL_CELLS = 100_000  # tokens times frames that need no band
 _MOST_CELLS = 8_000_000
 _BIN_MS = 320
 _CHUNK_BINS = 512
-_WORST = -1.0  # so that lines which are not sung pile up harmlessly
-_DOUBT = 12.0  # a word may be anywhere that scores within this much of the best path
-_MARGIN_MS = 6000
+# A token scores from 0 to 1, so lines that are not sung, or not heard, cost nothing anywhere.
+_CLEAR_MATCH = 3.0  # the rough score that earns 1
+_DOUBT = 9.0  # a word may be anywhere that scores within this much of the best path
+_MARGIN_MS = 3000
 _MARGIN_BINS = 4
-_REACH_MS = 60_000  # however doubtful it is
+_REACH_MS = 120_000  # however doubtful it is
 
 
 def banded(passage: Passage, lattice: Lattice) -> Passage:
@@ -26,7 +27,9 @@ def banded(passage: Passage, lattice: Lattice) -> Passage:
 
     if cells(lattice.frame_ms) < _SMALL_CELLS:
         return passage
-    tokens, rows = np.unique(np.concatenate([p.tokens for p in passage.phrases]), return_inverse=True)
+    tokens, rows = np.unique(
+        np.concatenate([p.tokens for p in passage.phrases]), return_inverse=True
+    )
     pool = max(1, round(_BIN_MS / lattice.frame_ms))
     table, zero_ms = _pooled_scores(passage, lattice, tokens, pool)
     finest_ms, coarser = pool * lattice.frame_ms, np.inf
@@ -44,10 +47,10 @@ def _pooled_scores(
     last = min(int(passage.span.end_ms / lattice.frame_ms) + 1, lattice.frames)
     chunk = pool * _CHUNK_BINS
     parts = [
-        _pooled(lattice.rough(tokens, at, min(at + chunk, last)), pool).clip(_WORST)
+        _pooled(lattice.rough(tokens, at, min(at + chunk, last)), pool).clip(0, _CLEAR_MATCH)
         for at in range(first, last, chunk)
     ]
-    return np.concatenate(parts, axis=1), first * lattice.frame_ms
+    return np.concatenate(parts, axis=1) / _CLEAR_MATCH, first * lattice.frame_ms
 
 
 def _pooled(scores: Array, pool: int) -> Array:

@@ -1,22 +1,39 @@
 """The chance that each word starts within 0.3 s of where it was put."""
 
+from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
+from msgspec.structs import replace
 
 from singline.core.align.passage import Passage
-from singline.core.align.refine import Refined
+from singline.core.align.refine import CLOSE_MS, Refined
+from singline.core.align.script import Phrase
 from singline.core.align.search import Found
 from singline.core.models.hearing import Array
+from singline.core.song.document import Line
 
-CLOSE_MS = 300
-
-_WEIGHTS = np.array([0.5, 0.5, 0.1, 0.1, 0, 0, 0])
-_BIAS = 1.0
+# A logistic regression on `signs`, fitted to labelled songs timed by heads that had not heard them.
+_WEIGHTS = np.array([0.21, 0.42, 0.09, 0.35, -1.56, -1.68])
+_BIAS = -1.09
+_USUAL_STRIDE_MS = 700
+_MISMATCH = 0.1
 
 
 def confidences(passage: Passage, found: Sequence[Found], refined: Sequence[Refined]) -> Array:
     return 1 / (1 + np.exp(-(signs(passage, found, refined) @ _WEIGHTS + _BIAS)))
+
+
+def doubted(line: Line) -> Line:
+    """For lyrics that do not match the recording, where no word's own signs can be trusted."""
+    words = [
+        word
+        if word.confidence is None or (word.start and word.start.pinned)
+        else replace(word, confidence=min(word.confidence, _MISMATCH))
+        for word in line.words
+    ]
+    return replace(line, words=tuple(words))
 
 
 def signs(passage: Passage, found: Sequence[Found], refined: Sequence[Refined]) -> Array:
@@ -29,12 +46,25 @@ def signs(passage: Passage, found: Sequence[Found], refined: Sequence[Refined]) 
     )
     sharpened = _log_odds([result.certainty for result in refined])
     fits = np.array([word.fit for word in found]).clip(-10, 10)
-    line_fits, line_searched = np.empty_like(fits), np.empty_like(fits)
+    line_fits, adrift = np.empty_like(fits), np.empty_like(fits)
     for words in passage.phrase_words():
-        line_fits[words], line_searched[words] = fits[words].mean(), searched[words].mean()
-    vowel = np.array([sung.sounds[0][0] < 5 for sung in passage.words])
-    length = np.log([max(r.times_ms[-1] - r.times_ms[0], 20) / len(r.times_ms) / 200 for r in refined])
-    return np.stack([searched, sharpened, fits, line_fits, line_searched, vowel, length], axis=1)
+        line_fits[words] = fits[words].mean()
+        adrift[words] = _adrift(refined[words])
+    echoed = [echo for phrase in passage.phrases for echo in _echoes(phrase)]
+    return np.stack([searched, sharpened, fits, line_fits, adrift, echoed], axis=1)
+
+
+def _adrift(line: Sequence[Refined]) -> Array:
+    """How far each word stands from the nearer of its neighbours in the line, beyond the usual."""
+    apart = [after.times_ms[0] - word.times_ms[-2] for word, after in pairwise(line)]
+    nearer = np.fmin([np.nan, *apart], [*apart, np.nan])
+    return np.asarray(np.log(np.fmax(nearer / _USUAL_STRIDE_MS, 1)))
+
+
+def _echoes(phrase: Phrase) -> list[bool]:
+    """Whether each word comes twice in its line, where one copy is often a faint echo."""
+    counts = Counter(sung.tokens for sung in phrase.words)
+    return [counts[sung.tokens] > 1 for sung in phrase.words]
 
 
 def _log_odds(chances: Sequence[float]) -> Array:

@@ -13,6 +13,7 @@ from singline.core.models.hearing import Array, Floats
 class CtcLattice:
     lag_ms = 30.0
     skip_cost = 9.0
+    stray_cost: float | None = None  # the delimiter absorbs it
     poor_fit = -6.0
 
     def __init__(self, log_probs: Array, blank: int, delimiter: int | None, frame_ms: float):

@@ -55,7 +55,9 @@ class Evidence:
 
 def own_head_path(model: str) -> Path:
     """Where a head that the user trained for a model is kept."""
-    return data_folder() / "heads" / f"{hashlib.sha256(model.encode()).hexdigest()[:16]}.safetensors"
+    return (
+        data_folder() / "heads" / f"{hashlib.sha256(model.encode()).hexdigest()[:16]}.safetensors"
+    )
 
 
 def head_for(hearing: Hearing) -> Weights:

@@ -28,8 +28,13 @@ def runs(
         groups = [list(group) for _, group in groupby(timed, lambda line: line.id in chosen)]
         for before, group, after in zip([[], *groups], groups, [*groups[1:], []], strict=False):
             if group[0].id in chosen:
-                start = max([s.ms for line in before[-1:] for s in _stamps(line, backing)], default=0)
-                end = min([s.ms for line in after[:1] for s in _stamps(line, backing)], default=whole.end_ms)
+                start = max(
+                    [s.ms for line in before[-1:] for s in _stamps(line, backing)], default=0
+                )
+                end = min(
+                    [s.ms for line in after[:1] for s in _stamps(line, backing)],
+                    default=whole.end_ms,
+                )
                 start = min(max(start, whole.start_ms), whole.end_ms)
                 yield Run(group, Span(start, min(max(start, end), whole.end_ms)))
 
@@ -65,7 +70,9 @@ def _lanes(lines: Sequence[Line], chosen: Collection[int]) -> Iterable[Sequence[
                 ]
             )
         ]
-        if any(a != b and min(later) < max(earlier) for (a, earlier), (b, later) in pairwise(known)):
+        if any(
+            a != b and min(later) < max(earlier) for (a, earlier), (b, later) in pairwise(known)
+        ):
             return [[line for line in lines if line.voice == voice] for voice in voices]
     return [lines]
 

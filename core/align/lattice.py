@@ -30,7 +30,8 @@ class Lattice(Protocol):
     frames: int
     lag_ms: float  # how long after a word's start its first token tends to come
     skip_cost: float  # for each token of a phrase that is left out
-    poor_fit: float  # the mean of `Laid.fits` below which the words are not this recording's
+    stray_cost: float | None  # for each frame of singing that the sheet lacks, if that is modelled
+    poor_fit: float  # the mean of `Laid.fits` below which a song's words are not this recording's
 
     def prepare(self, phrases: Sequence[Phrase]) -> None:
         """Take note of a whole lyric, before parts of it are searched."""

@@ -10,6 +10,8 @@ from singline.core.align.script import Phrase, Sung
 from singline.core.models.hearing import Array
 from singline.core.song.document import Source, Span, Stamp
 
+HINT_GAIN = 8.0
+
 
 @dataclass(frozen=True)
 class Passage:
@@ -22,6 +24,7 @@ class Passage:
     latest_start: Array
     latest: Array  # end
     hints: Array  # starts; NaN for none
+    hint_gains: Array  # what the search gains by following each
 
     @classmethod
     def of(cls, phrases: Sequence[Phrase], origin_ms: int, span: Span) -> Self:
@@ -34,7 +37,14 @@ class Passage:
         after = np.maximum(before, after)  # pins out of order
         hints = np.array([_hint(sung.start) for sung in words]) - origin_ms
         bounds = before[firsts[:-1]], after[firsts[:-1]], after[firsts[1:] - 1]
-        return cls(phrases, origin_ms, span, *bounds, hints)
+        return cls(phrases, origin_ms, span, *bounds, hints, np.full(len(words), HINT_GAIN))
+
+    @classmethod
+    def free(cls, phrases: Sequence[Phrase], span: Span) -> Self:
+        """Any word may be anywhere in the span, whatever times it has."""
+        ones = np.ones(sum(len(phrase.words) for phrase in phrases))
+        earliest, latest = ones * span.start_ms, ones * span.end_ms
+        return cls(phrases, 0, span, earliest, latest, latest, ones * np.nan, ones)
 
     @property
     def words(self) -> list[Sung]:
@@ -42,7 +52,7 @@ class Passage:
 
     def phrase_words(self) -> list[slice]:
         """Each phrase's place in the arrays."""
-        ends = np.cumsum([len(phrase.words) for phrase in self.phrases]).tolist()
+        ends = np.cumsum([len(phrase.words) for phrase in self.phrases], dtype=int).tolist()
         return [slice(*pair) for pair in zip([0, *ends], ends, strict=False)]
 
     def keeping(self, wanted: Sequence[bool]) -> Self:
@@ -55,6 +65,7 @@ class Passage:
             latest_start=self.latest_start[words],
             latest=self.latest[words],
             hints=self.hints[words],
+            hint_gains=self.hint_gains[words],
         )
 
     def narrowed(self, earliest: Array, latest: Array) -> Self:

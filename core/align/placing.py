@@ -39,6 +39,8 @@ def _settled(passage: Passage, refined: Sequence[Refined]) -> _Times:
         for pair in zip(word.times_ms, word.times_ms[1:], strict=False)
         for ms in pair
     ]
+    # An end never pushes the next start, which is the surer of the two.
+    wanted[1:-1:2] = map(min, wanted[1:-1:2], wanted[2::2])
     pins = [ms for sung in passage.words for ms in pins_of(sung)]
     floor, ceiling = (ms + passage.origin_ms for ms in passage.span)
     roomy, tight = _ceilings(pins, ceiling, SHORTEST_MS), _ceilings(pins, ceiling, 1)

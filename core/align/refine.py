@@ -1,4 +1,7 @@
-"""Sharpens the search's guesses into starts and ends of syllables, by the head's evidence."""
+"""Sharpens the search's guesses into starts and ends of syllables, by the head's evidence.
+
+Each word becomes a chain of its sounds, with an optional pause after it, on 20 ms steps.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,15 +10,42 @@ import numpy as np
 
 from singline.core.align.head import STEP_MS, Evidence
 from singline.core.align.passage import Passage, pins_of
+from singline.core.align.script import Sung
 from singline.core.align.search import Found
 from singline.core.align.sounds import SILENCE, VOWELS
-from singline.core.align.trellis import START, Arc, Trellis
+from singline.core.align.trellis import START, Arc, Solution, Trellis
 from singline.core.models.hearing import Array
 
-P = dict(cw=.25, pr=.5, ow=1., ew=1., gw=1., sd=100., gfl=12., gap=2., lgap=0., cons=.15, sil=0., R=1200., eb=0., sb=0., mix=.003, vow=0., gmix=.05, syl=0.)
+CLOSE_MS = 300
+
+
+class _Weights(NamedTuple):
+    """How much each kind of evidence counts."""
+
+    sound: float = 0.12  # small, since neighbouring steps say much the same
+    word_edge: float = 1.2
+    syllable_edge: float = 1.0
+    end: float = 0.7
+    search: float = 1.45
+    search_blur_ms: float = 130
+    token: float = 1.4  # the search's opinion of tokens inside a word
+    token_blur_ms: float = 310
+    any_vowel: float = 0.45  # a held note's vowel is hard to name
+    sound_doubt: float = 0.028
+    consonant_cost: float = 0.1  # a step
+    vowel_cost: float = 0.12  # a step, except in a note that may be held
+    silence_cost: float = 0.04  # a step
+    pause_cost: float = 0.6  # once, inside a line
+
+
+_WEIGHTS = _Weights()
+_SILENCE_DOUBT = 0.05
+_SEARCH_DOUBT = 6e-6
+# The head's edges come this much before those of carefully labelled songs.
+_START_LAG_MS, _END_LAG_MS = 10, 25
+_REACH_MS = 1200
 _LONGEST_NOTE_MS = 20_000
 _OFF_PIN = 0.1  # cost for each millisecond
-_CLOSE_MS = 300
 
 
 class Refined(NamedTuple):
@@ -24,69 +54,118 @@ class Refined(NamedTuple):
 
 
 def refine(passage: Passage, found: Sequence[Found], evidence: Evidence) -> list[Refined]:
-    words, guesses = passage.words, np.array([word.ms for word in found])
-    steps = len(evidence.sounds)
-    following = np.append(guesses[1:], passage.span.end_ms)
-    lows = np.clip(guesses - P["R"], passage.earliest, passage.latest_start)
-    highs = np.minimum(np.minimum(following, guesses + _LONGEST_NOTE_MS) + P["R"], passage.latest)
-    firsts = (lows / STEP_MS).astype(int).clip(0, steps - 1)
-    # Room for every sound, however tight the pins: times are put in order afterwards.
-    lasts = (highs / STEP_MS + 1).astype(int)
-    reached = 0
-    for index, sung in enumerate(words):
-        reached = max(reached, firsts[index]) + sum(map(len, sung.sounds))
-        lasts[index] = min(max(lasts[index], reached), steps)
-    first, last = int(firsts.min()), int(lasts.max())
-    scores = P["cw"] * (np.logaddexp(evidence.sounds[first:last], np.log(P["mix"])) - P["pr"] * evidence.prior).T
-    scores[SILENCE] = P["cw"] * (np.logaddexp(evidence.sounds[first:last, SILENCE], np.log(P["gmix"])) - P["pr"] * evidence.prior[SILENCE]) + P["sil"]
-
-    trellis = Trellis(first)
-    silence = scores[SILENCE, : lasts[0] - first]
-    arcs = [Arc(START), Arc(trellis.add(first, silence, silence, [Arc(START)]))]
+    words = passage.words
+    firsts, lasts = _bands(passage, found, len(evidence.sounds))
+    chain = _Chain(evidence, min(firsts), max(lasts), passage.origin_ms)
     closing = {words.stop - 1 for words in passage.phrase_words()}
-    marks: list[list[int]] = []
-    sound = SILENCE
-    for index, sung in enumerate(words):
-        low, high = int(firsts[index]), int(lasts[index])
-        times_ms = np.arange(low, high) * STEP_MS
-        pins = np.array(pins_of(sung)[::2]) - passage.origin_ms
-        edge = evidence.starts[low:high, sung.sounds[0][0]] + evidence.follows[low:high, sound]
-        opening = P["ow"] * edge + _near(found[index], times_ms)
-        marks.append([])
-        for syllable, pin in zip(sung.sounds, pins, strict=True):
-            if marks[-1]:
-                opening = P["syl"] * (evidence.starts[low:high, syllable[0]] + evidence.follows[low:high, sound])
-            if np.isfinite(pin):
-                opening = -_OFF_PIN * np.abs(times_ms - pin)
-            for position, sound in enumerate(syllable):
-                row = scores[sound, low - first : high - first]
-                stay = row - (P["vow"] if sound < len(VOWELS) else P["cons"])
-                state = trellis.add(low, row if position else row + opening, stay, arcs)
-                arcs = [Arc(state)]
-                if not position:
-                    marks[-1].append(state)
-        reach = max(high, int(lasts[index + 1])) if index + 1 < len(words) else last
-        silence = scores[SILENCE, low - first : reach - first]
-        ending = P["ew"] * evidence.ends[low:reach, sound]
-        pause = Arc(state, -P["lgap"] if index in closing else -P["gap"])
-        marks[-1].append(trellis.add(low, silence + ending, silence, [pause]))
-        arcs.append(Arc(marks[-1][-1]))
-    solution = trellis.solve(last, arcs)
+    wordless = [phrase.wordless for phrase in passage.phrases for _ in phrase.words]
+    chain.add_pause(slice(chain.first, lasts[0]), cost=0)
+    marks = []
+    for index, (sung, first, last) in enumerate(zip(words, firsts, lasts, strict=True)):
+        held = index in closing or wordless[index]
+        starts = chain.add_word(sung, found[index], slice(first, last), held)
+        reach = max(lasts[index : index + 2]) if index + 1 < len(words) else chain.last
+        cost = 0 if index in closing else _WEIGHTS.pause_cost
+        marks.append([*starts, chain.add_pause(slice(first, reach), cost)])
+    return _read(chain.trellis.solve(chain.last, chain.arcs), marks, chain.last)
 
-    medians, chances = solution.medians()
-    refined = []
-    for index, states in enumerate(marks):
-        times = medians[states] * STEP_MS + P["sb"]
-        times[-1] += P["eb"] - P["sb"]
-        if chances[states[-1]] < 0.5:  # no pause: it lasts until the next word
-            times[-1] = (medians[marks[index + 1][0]] if index + 1 < len(marks) else last) * STEP_MS + P["sb"]
-        entries = solution.entries(states[0])
-        close = np.abs((firsts[index] + np.arange(len(entries))) * STEP_MS - times[0]) <= _CLOSE_MS
-        refined.append(Refined(times.tolist(), float(np.exp(entries[close].clip(max=0)).sum())))
-    return refined
+
+def _bands(passage: Passage, found: Sequence[Found], steps: int) -> tuple[list[int], list[int]]:
+    guesses, untils = np.array([(word.ms, word.until_ms) for word in found]).T
+    following = np.append(guesses[1:], passage.span.end_ms)
+    ends = np.min([following, untils, guesses + _LONGEST_NOTE_MS], axis=0)
+    lows = np.clip(guesses - _REACH_MS, passage.earliest, passage.latest_start)
+    firsts = (lows / STEP_MS).astype(int).clip(0, steps - 1).tolist()
+    lasts, reached = [], 0
+    highs = np.minimum(ends + _REACH_MS, passage.latest)
+    for sung, first, high in zip(passage.words, firsts, highs, strict=True):
+        # Room for every sound, however tight the pins: times are put in order afterwards.
+        reached = max(reached, first) + sum(map(len, sung.sounds))
+        lasts.append(min(max(int(high / STEP_MS) + 1, reached), steps))
+    return firsts, lasts
+
+
+class _Chain:
+    def __init__(self, evidence: Evidence, first: int, last: int, origin_ms: int) -> None:
+        self.first, self.last = first, last
+        self.trellis, self.arcs = Trellis(first), [Arc(START)]
+        self._evidence, self._origin_ms, self._sound = evidence, origin_ms, SILENCE
+        chances = np.exp(evidence.sounds[first:last].T, order="C")
+        vowels = chances[: len(VOWELS)]
+        vowels += _WEIGHTS.any_vowel * vowels.sum(axis=0)
+        chances[:SILENCE] += _WEIGHTS.sound_doubt
+        chances[SILENCE] += _SILENCE_DOUBT
+        self._scores = _WEIGHTS.sound * (np.log(chances) - evidence.prior[:, None] / 2)
+        self._scores[SILENCE] -= _WEIGHTS.silence_cost
+
+    def add_word(self, sung: Sung, found: Found, band: slice, held: bool) -> list[int]:
+        """Returns the state that opens each syllable. A `held` word may end on a long note."""
+        times_ms = np.arange(band.start, band.stop) * STEP_MS
+        tokens_ms = dict(zip(sung.token_edges[1:-1], found.tokens_ms[1:], strict=True))
+        openings: list[int] = []
+        done = 0
+        for syllable, pin in zip(sung.sounds, pins_of(sung)[::2], strict=True):
+            edge = self._evidence.starts[band, syllable[0]]
+            edge = edge + self._evidence.follows[band, self._sound]
+            if np.isfinite(pin):
+                opening = -_OFF_PIN * np.abs(times_ms + self._origin_ms - pin)
+            elif openings:
+                opening = _WEIGHTS.syllable_edge * edge
+            else:
+                opening = _WEIGHTS.word_edge * edge + _near(found, times_ms)
+            is_long = held and len(openings) + 1 == len(sung.sounds)
+            vowel_cost = 0 if is_long else _WEIGHTS.vowel_cost
+            for position, sound in enumerate(syllable):
+                scores = self._row(sound, band)
+                enter = scores if position else scores + opening
+                if done in tokens_ms:
+                    apart = (times_ms - tokens_ms[done]) / _WEIGHTS.token_blur_ms
+                    enter = enter - _WEIGHTS.token * np.log1p(apart**2)
+                cost = vowel_cost if sound < len(VOWELS) else _WEIGHTS.consonant_cost
+                state = self.trellis.add(band.start, enter, scores - cost, self.arcs)
+                self.arcs, self._sound, done = [Arc(state)], sound, done + 1
+                if not position:
+                    openings.append(state)
+        return openings
+
+    def add_pause(self, band: slice, cost: float) -> int:
+        """One that the path may pass by."""
+        scores = self._row(SILENCE, band)
+        ending = _WEIGHTS.end * self._evidence.ends[band, self._sound] - cost
+        opens = self.arcs == [Arc(START)]
+        state = self.trellis.add(
+            band.start, scores if opens else scores + ending, scores, self.arcs
+        )
+        self.arcs.append(Arc(state))
+        return state
+
+    def _row(self, sound: int, band: slice) -> Array:
+        return np.asarray(self._scores[sound, band.start - self.first : band.stop - self.first])
 
 
 def _near(found: Found, times_ms: Array) -> Array:
     """The search's opinion of each time as the word's start."""
-    apart = (times_ms[:, None] - found.times_ms) / P["sd"]
-    return P["gw"] * np.log(np.exp(-(apart**2).clip(max=60) / 2) @ found.chances + np.exp(-P["gfl"]))
+    reach = 6 * _WEIGHTS.search_blur_ms
+    low, high = np.searchsorted(times_ms, [found.times_ms[0] - reach, found.times_ms[-1] + reach])
+    apart = (times_ms[low:high, None] - found.times_ms) / _WEIGHTS.search_blur_ms
+    chances = np.full(len(times_ms), _SEARCH_DOUBT)
+    chances[low:high] += np.exp(-(apart**2).clip(max=60) / 2) @ found.chances
+    return _WEIGHTS.search * np.log(chances)
+
+
+def _read(solution: Solution, marks: list[list[int]], last: int) -> list[Refined]:
+    """`marks` are each word's syllable openings, and then its pause."""
+    steps, chances = solution.medians()
+    following = [*[steps[states[0]] for states in marks[1:]], last]
+    refined = []
+    for (*openings, pause), next_step in zip(marks, following, strict=True):
+        starts = steps[openings] * STEP_MS + _START_LAG_MS
+        if chances[pause] > 0.5:
+            end = steps[pause] * STEP_MS + _END_LAG_MS
+        else:
+            end = next_step * STEP_MS + _START_LAG_MS
+        entries = solution.entries(openings[0])
+        apart = solution.first(openings[0]) + np.arange(len(entries)) - steps[openings[0]]
+        close = entries[np.abs(apart) * STEP_MS <= CLOSE_MS].clip(max=0)
+        refined.append(Refined([*starts.tolist(), float(end)], float(np.exp(close).sum())))
+    return refined

@@ -9,6 +9,7 @@ from singline.core.models.hearing import Engine
 from singline.core.song.document import Line, Source, Stamp, Word
 from singline.core.text.spoken import spoken_line
 
+_WORDLESS_SOUNDS = frozenset(sounds.VOWELS + "hw")
 _STAND_IN = "a"  # for a word that the model has no letters for
 
 
@@ -16,9 +17,14 @@ class Sung(NamedTuple):
     word: Word
     tokens: tuple[int, ...]
     sounds: tuple[tuple[int, ...], ...]  # of each syllable; never empty
-    token_sounds: tuple[tuple[int, ...], ...]  # roughly, of each token
+    token_edges: tuple[int, ...]  # roughly where tokens begin among all its sounds, and end
     start: Stamp | None  # its own, or the line's if it opens the line
     end: Stamp | None
+
+    def token_sounds(self, position: int) -> list[int]:
+        """The sounds of a token, and the one that follows it in the word."""
+        first, last = self.token_edges[position : position + 2]
+        return [sound for syllable in self.sounds for sound in syllable][first : last + 1]
 
 
 class Phrase(NamedTuple):
@@ -30,6 +36,12 @@ class Phrase(NamedTuple):
     @property
     def tokens(self) -> tuple[int, ...]:
         return tuple([token for sung in self.words for token in sung.tokens])
+
+    @property
+    def wordless(self) -> bool:
+        """Whether it is all "ooh" and "ah": held notes, which a speech model barely hears."""
+        heard = (sound for sung in self.words for part in sung.sounds for sound in part)
+        return all(sounds.SOUNDS[sound : sound + 1] in _WORDLESS_SOUNDS for sound in heard)
 
     @property
     def vouched_for(self) -> bool:
@@ -67,19 +79,12 @@ def _firmer(own: Stamp | None, of_line: Stamp | None) -> Stamp | None:
     return max(filter(None, (own, of_line)), key=lambda s: firmness(s.source), default=None)
 
 
-_Groups = tuple[tuple[int, ...], ...]
-
-
 @lru_cache(1 << 14)
 def _spelled(
     engine: Engine, spoken: str, latin: tuple[str, ...], language: str | None
-) -> tuple[tuple[int, ...], _Groups, _Groups]:
+) -> tuple[tuple[int, ...], tuple[tuple[int, ...], ...], tuple[int, ...]]:
     tokens = (engine.spell(spoken) if spoken.strip() else []) or engine.spell(_STAND_IN)
     by_syllable = tuple(part or (sounds.SILENCE,) for part in sounds.sounds_of(latin, language))
-    flat = [sound for part in by_syllable for sound in part]
-    edges = [token.offset * len(flat) / max(len(spoken), 1) for token in tokens] + [len(flat)]
-    by_token = tuple(
-        tuple(flat[min(int(edges[n]), len(flat) - 1) : int(edges[n + 1]) + 1])
-        for n in range(len(tokens))
-    )
-    return tuple(token.id for token in tokens), by_syllable, by_token
+    count = sum(map(len, by_syllable))
+    edges = [min(token.offset * count // max(len(spoken), 1), count - 1) for token in tokens]
+    return tuple([token.id for token in tokens]), by_syllable, (*edges, count)

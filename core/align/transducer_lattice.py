@@ -4,7 +4,9 @@ The prediction network reads each line; the joint network then weighs each token
 blank at each frame. Between tokens the path holds the last sound, or rests, as the head hears it.
 """
 
+import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numba
 import numpy as np
@@ -17,17 +19,51 @@ from singline.core.align.trellis import START, Arc, Trellis
 from singline.core.models.hearing import Array, Floats, Hearing
 from singline.core.models.parakeet import Parakeet
 
-P = dict(heat=.8, level=.55, blank=.5, cap=.5, floor=30., mu0=2.3, mu1=3.2, mu2=9., pw=1.,
-         s0=.3, s1=.2, s2=.1, f0=9., f1=5., f2=1., snd=.3, smix=.1, rest=.3, rmix=.1, inrest=.05, ve=.5, bonus=0., rival=1., rblank=1.)
-_IN_WORD, _AFTER_WORD, _AFTER_LINE = range(3)
+
+class _Gap(NamedTuple):
+    """What lies between two tokens: a log-normal number of frames, a held note or a rest."""
+
+    usual_frames: float
+    spread: float
+    hold_cost: float  # a frame
+    rest_cost: float  # once
+
+
+class _Weights(NamedTuple):
+    """How much each kind of evidence counts."""
+
+    token: float = 1.2
+    level: float = 0.5  # of a frame's readiness to emit anything, taken out
+    blank: float = 0.7
+    blank_in_rest: float = 0.2
+    gap: float = 1.25
+    voice: float = 1.15  # the head's: that someone sings at a token,
+    sound: float = 0.95  # that they sing its sounds,
+    held: float = 0.25  # that they go on doing so,
+    silence: float = 0.65  # and that nobody sings in a rest
+    rest_in_line: float = 0.12  # cost a frame
+
+
+_WEIGHTS = _Weights()
+_IN_WORD = _Gap(2.3, 0.7, 0.26, 8.5)
+_AFTER_WORD = _Gap(3.2, 0.8, 0.45, 3.7)
+_AFTER_NOTE = _Gap(12.0, 0.5, 0.03, 2.0)  # in a wordless line
+_WORDLESS_TRUST = 0.15
+_AFTER_LINE = _Gap(9.0, 1.0, 0.18, 1.0)
 _NEAR = 4  # gaps of fewer frames have a score each; longer ones hold or rest
+_WORST_FIT = -16.0
+_FORGIVEN_BLANK = 0.5
+_MOST_HELD = 0.4  # so that a long vowel elsewhere cannot draw a word to it
+_HEAD_DOUBT = 0.1
 _LEVEL_TOKENS = 32
+_ROUGH_MATCH = 6.0  # how far above the lyric's mean logit a token begins to stand out
 
 
 class TransducerLattice:
     lag_ms = 0.0
-    skip_cost = 2.0
-    poor_fit = -6.0
+    skip_cost = 1.5
+    stray_cost: float | None = 0.15
+    poor_fit = 1.2
 
     def __init__(self, hearing: Hearing, engine: Parakeet, evidence: Evidence) -> None:
         self.frame_ms = hearing.frame_ms
@@ -38,11 +74,14 @@ class TransducerLattice:
         chances = np.exp(evidence.sounds).reshape(self.frames, steps_per_frame(hearing), -1)
         self._sounds = np.ascontiguousarray(chances.mean(axis=1).T)
         self._prior = np.exp(evidence.prior)
+        silence = self._sounds[SILENCE]
+        self._voice = _WEIGHTS.voice * np.log(1.02 - silence)
+        self._silence = _WEIGHTS.silence * np.log(_HEAD_DOUBT + (1 - _HEAD_DOUBT) * silence)
+        self._waiting = _waiting(-np.logaddexp(0, self._rivals))
         self._states: dict[tuple[int, ...], Floats] = {}
-        self._typical_state = np.zeros(self._encoded.shape[1], np.float32)
-        self._typical_weight = self._typical_state
-        self._typical_bias = 0.0
         self._level = np.zeros(self.frames, np.float32)
+        self._typical_state = self._typical_weight = np.zeros_like(self._encoded[0])
+        self._typical_bias = 0.0
 
     def prepare(self, phrases: Sequence[Phrase]) -> None:
         lines = [phrase.tokens for phrase in phrases]
@@ -52,17 +91,18 @@ class TransducerLattice:
         self._typical_bias = self._engine.joint_bias[tokens].mean()
         # Frames with no voice are ready to emit anything, and would attract whole lines.
         sample = np.linspace(0, len(tokens) - 1, min(len(tokens), _LEVEL_TOKENS), dtype=int)
-        emits = (self._score(tokens[n], states[n], 0, self.frames)[0] for n in sample)
-        self._level = sum(emits, np.zeros(self.frames, np.float32)) / len(sample)
+        emits = [self._score(tokens[n], states[n], 0, self.frames)[0] for n in sample]
+        self._level = _WEIGHTS.level * np.mean(emits, axis=0)
 
     def rough(self, tokens: Array, first: int, last: int) -> Floats:
         hidden = np.maximum(self._encoded[first:last] + self._typical_state, 0)
         weight = self._engine.joint_weight[tokens] - self._typical_weight
-        bias = self._engine.joint_bias[tokens] - self._typical_bias
-        return np.asarray(weight @ hidden.T + bias[:, None] - 6, np.float32)
+        bias = self._engine.joint_bias[tokens] - self._typical_bias - _ROUGH_MATCH
+        return np.asarray(weight @ hidden.T + bias[:, None], np.float32)
 
     def rest(self, first: int, last: int) -> Array:
-        return self._resting(first, last) + P["rblank"] * self._waiting(-np.logaddexp(0, self._rivals[first:last]))
+        waiting = _WEIGHTS.blank_in_rest * self._waiting[first:last]
+        return np.asarray(self._silence[first:last] + waiting)
 
     def lay_opening(self, trellis: Trellis, first: int, last: int) -> Laid:
         return Laid([], [], [Arc(START)], [Arc(START)])
@@ -73,76 +113,78 @@ class TransducerLattice:
         predicted = iter(self._predicted([phrase.tokens])[0])
         states: list[int] = []
         fits: list[Array] = []
-        held: tuple[int, ...] = ()
-        for index, (sung, place) in enumerate(zip(phrase.words, places, strict=True)):
-            voice = P["ve"] * np.log(1.02 - self._sounds[SILENCE, place.first : place.last])
-            usual = P["level"] * self._level[place.first : place.last] - voice - P["bonus"]
+        held: list[int] = []
+        between = _AFTER_NOTE if phrase.wordless else _AFTER_WORD
+        trust = _WEIGHTS.token * (_WORDLESS_TRUST if phrase.wordless else 1)
+        first = places[0].first  # of the token before
+        for sung, place in zip(phrase.words, places, strict=True):
+            band = slice(place.first, place.last)
             for position, token in enumerate(sung.tokens):
-                first = places[index - (index > 0 and position == 0)].first
-                emit, wait = self._score(token, next(predicted), first, place.last)
+                emit, blank = self._score(token, next(predicted), first, place.last)
                 if states:
-                    gap = _IN_WORD if position else _AFTER_WORD
-                    waiting = self._waiting(wait)
+                    gap, waiting = _IN_WORD if position else between, _waiting(blank)
                     arcs, to_rest = self._lay_gap(trellis, states[-1], gap, held, first, waiting)
-                    resting = waiting + self._resting(first, place.last) - P["inrest"]
+                    resting = waiting + self._silence[first : place.last] - _WEIGHTS.rest_in_line
                     arcs.append(Arc(trellis.add(first, resting, resting, to_rest)))
-                fits.append(emit[place.first - first :] - usual)
-                enter = P["heat"] * fits[-1] + (0 if position else place.pull)
-                states.append(trellis.add(place.first, enter, None, arcs))
-                held = sung.token_sounds[position]
-        first = places[-1].first
-        waiting = self._waiting(-np.logaddexp(0, self._rivals[first:last]))
-        return Laid(
-            states, fits, *self._lay_gap(trellis, states[-1], _AFTER_LINE, held, first, waiting)
-        )
+                fits.append(np.maximum(emit[place.first - first :] - self._level[band], _WORST_FIT))
+                held, first = sung.token_sounds(position), place.first
+                heard = self._voice[band] + _WEIGHTS.sound * self._likeness(held, band)
+                enter = trust * fits[-1] + heard + (0 if position else place.pull)
+                states.append(trellis.add(first, enter, None, arcs))
+        waiting = self._waiting[first:last]
+        onward = self._lay_gap(trellis, states[-1], _AFTER_LINE, held, first, waiting)
+        return Laid(states, fits, *onward)
 
     def _lay_gap(
-        self,
-        trellis: Trellis,
-        token: int,
-        gap: int,
-        held: tuple[int, ...],
-        first: int,
-        waiting: Array,
+        self, trellis: Trellis, token: int, gap: _Gap, held: list[int], first: int, waiting: Array
     ) -> tuple[list[Arc], list[Arc]]:
         """The ways on from a token: to the next one, and into a rest."""
-        n = np.arange(_NEAR + 1) + .5
-        sd = (.7, .8, 1.)[gap]
-        near = (P["pw"] * P["heat"] * (-np.log(n * sd * 2.5066) - (np.log(n / P[f"mu{gap}"]) / sd) ** 2 / 2)).tolist()
-        sounds = list(set(held))
-        ratio = self._sounds[sounds, first : first + len(waiting)].sum(axis=0) / self._prior[sounds].sum()
-        holding = waiting + P["snd"] * np.log(ratio + P["smix"]) - P[f"s{gap}"]
-        hold = trellis.add(first, holding, holding, [Arc(token, near[_NEAR], _NEAR - 1)])
-        to_next = [Arc(token, near[delay], delay) for delay in range(_NEAR)] + [Arc(hold)]
-        pause = -P[f"f{gap}"]
-        return to_next, [Arc(token, near[_NEAR] + pause, _NEAR - 1), Arc(hold, pause)]
+        *near, far = (_gap_score(gap, frames) for frames in range(_NEAR + 1))
+        likeness = self._likeness(held, slice(first, first + len(waiting)))
+        holding = waiting + _WEIGHTS.held * np.minimum(likeness, _MOST_HELD) - gap.hold_cost
+        hold = trellis.add(first, holding, holding, [Arc(token, far, _NEAR - 1)])
+        to_next = [Arc(token, score, delay) for delay, score in enumerate(near)] + [Arc(hold)]
+        return to_next, [Arc(token, far - gap.rest_cost, _NEAR - 1), Arc(hold, -gap.rest_cost)]
 
-    def _resting(self, first: int, last: int) -> Array:
-        return P["rest"] * np.log(P["rmix"] + (1 - P["rmix"]) * self._sounds[SILENCE, first:last])
-
-    def _waiting(self, blank: Array) -> Array:
-        return P["heat"] * np.minimum(P["blank"] * blank + P["cap"], 0)
+    def _likeness(self, sounds: list[int], band: slice) -> Array:
+        """How much likelier than usual the head finds some sounds, as a logarithm."""
+        rows = list(set(sounds))
+        ratio = self._sounds[rows, band].sum(axis=0) / self._prior[rows].sum()
+        return np.asarray(np.log(ratio + _HEAD_DOUBT))
 
     def _predicted(self, lines: Sequence[tuple[int, ...]]) -> list[Floats]:
-        new = [line for line in dict.fromkeys(lines) if line not in self._states]
-        self._states.update(zip(new, self._engine.predict(new), strict=True))
+        """Each line is read afresh, so that an edit rescores no other."""
+        if new := [line for line in dict.fromkeys(lines) if line not in self._states]:
+            self._states.update(zip(new, self._engine.predict(new), strict=True))
         return [self._states[line] for line in lines]
 
-    def _score(self, token: int, state: Floats, first: int, last: int) -> tuple[Array, Array]:
-        """The log chances of a token and of the blank, among those two and the frame's rivals."""
+    def _score(self, token: int, state: Floats, first: int, last: int) -> tuple[Floats, Floats]:
         weight, bias, blank = self._engine.joint_weight, self._engine.joint_bias, self._engine.blank
-        odds = _joint(self._encoded[first:last], state, weight[token] - weight[blank])
-        odds += bias[token] - bias[blank]
-        total = np.logaddexp(np.logaddexp(odds, 0), self._rivals[first:last] - 100 * (1 - P["rival"]))
-        return np.maximum(odds - total, -P["floor"]), -total
+        frames, rivals = self._encoded[first:last], self._rivals[first:last]
+        lean = float(bias[token] - bias[blank])
+        return _joint(frames, rivals, state, weight[token] - weight[blank], lean)
+
+
+def _waiting(blank: Array) -> Array:
+    return np.asarray(_WEIGHTS.token * np.minimum(_WEIGHTS.blank * blank + _FORGIVEN_BLANK, 0))
+
+
+def _gap_score(gap: _Gap, frames: int) -> float:
+    length = frames + 0.5
+    surprise = (math.log(length / gap.usual_frames) / gap.spread) ** 2 / 2
+    return -_WEIGHTS.gap * (surprise + math.log(length * gap.spread * math.sqrt(math.tau)))
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True)
-def _joint(frames: Floats, state: Floats, weight: Floats) -> Floats:
-    scores = np.empty(len(frames), np.float32)
+def _joint(
+    frames: Floats, rivals: Floats, state: Floats, weight: Floats, bias: float
+) -> tuple[Floats, Floats]:
+    """The log chances of a token and of the blank, among those two and each frame's rivals."""
+    emit, blank = np.empty(len(frames), np.float32), np.empty(len(frames), np.float32)
     for frame in range(len(frames)):
-        total = np.float32(0)
+        odds = np.float32(bias)
         for unit in range(len(state)):
-            total += max(frames[frame, unit] + state[unit], np.float32(0)) * weight[unit]
-        scores[frame] = total
-    return scores
+            odds += max(frames[frame, unit] + state[unit], np.float32(0)) * weight[unit]
+        blank[frame] = -math.log(1 + math.exp(float(odds)) + math.exp(float(rivals[frame])))
+        emit[frame] = max(odds + blank[frame], -30)
+    return emit, blank

@@ -67,4 +67,6 @@ def _from_folder(folder: Path, audio: Path) -> Labelled:
     truth = load_song(folder / "words.csv").song
     language = meta.language or detect_language(untimed)
     truth = replace(truth, recording=untimed.recording, language=language)
-    return Labelled(folder.name, meta.set or language, truth, untimed, chart if chart.exists() else None)
+    return Labelled(
+        folder.name, meta.set or language, truth, untimed, chart if chart.exists() else None
+    )

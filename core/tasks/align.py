@@ -44,7 +44,9 @@ def attach_audio(
         track, from_ms, to_ms = old.track, old.from_ms, old.to_ms
     from_ms, length_ms = from_ms or 0, duration_ms(path, track)
     if from_ms >= min(length_ms, length_ms if to_ms is None else to_ms):
-        raise AudioError(f"That part of {path} is empty; the whole is {clock_text(length_ms)} long.")
+        raise AudioError(
+            f"That part of {path} is empty; the whole is {clock_text(length_ms)} long."
+        )
     recording = Recording(str(path.resolve()), content, length_ms, track, from_ms, to_ms)
     title, artist = title_and_artist(path)
     return replace(
@@ -100,11 +102,15 @@ def listen(
     use_cache: bool = True,
 ) -> "Aligner":
     """The slow part: fetch and convert the model if need be, and let it hear the recording."""
-    source, name = _source(song), _model(song, model)
-    hearing = listening.hear(
-        source, name, _language(song), progress, device=device, use_cache=use_cache
-    )
+    hearing = hearing_of(song, progress, model=model, device=device, use_cache=use_cache)
     return _aligner(hearing, song)
+
+
+def hearing_of(
+    song: Song, progress: Progress, *, model: str, device: str, use_cache: bool = True
+) -> Hearing:
+    source, name, language = _source(song), _model(song, model), _language(song)
+    return listening.hear(source, name, language, progress, device=device, use_cache=use_cache)
 
 
 def cached_aligner(song: Song) -> "Aligner | None":
