@@ -92,11 +92,11 @@ def song_of(cues: Iterable[Cue], about: Song = Song()) -> Song:  # noqa: B008
             rows.append(Aside(next(ids), AsideKind.BLANK))
         if cue.heading:
             rows.append(Aside(next(ids), AsideKind.HEADING, f"[{tidy(cue.heading)}]"))
-        rows.append(line_of(cue, about.language, ids))
+        rows.append(_line(cue, about.language, ids))
     return replace(about, rows=tuple(rows), next_id=next(ids))
 
 
-def line_of(cue: Cue, language: str | None, ids: Iterator[int]) -> Line:
+def _line(cue: Cue, language: str | None, ids: Iterator[int]) -> Line:
     line = Line(
         next(ids),
         _words(cue, language, ids),

@@ -5,7 +5,8 @@ from pathlib import Path
 from singline.core.formats import lrc, plain
 from singline.core.formats.cues import Cue, Fragment, song_of
 from singline.core.formats.format import Feature, Format, Input, Loaded, Written
-from singline.core.layout.timing import flow, timed_lines
+from singline.core.layout.flow import flow
+from singline.core.layout.timing import timed_lines
 from singline.core.song.document import Song
 
 

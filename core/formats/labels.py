@@ -16,7 +16,8 @@ from singline.core.formats.format import (
     written_rows,
 )
 from singline.core.formats.stamps import seconds_ms
-from singline.core.layout.timing import Grain, flow, timed_lines
+from singline.core.layout.flow import Grain, flow
+from singline.core.layout.timing import timed_lines
 from singline.core.song.document import Song
 
 _SECONDS = r'"?(-?\d+(?:[.,]\d*)?(?:[eE][-+]?\d+)?)"?'

@@ -22,7 +22,8 @@ from singline.core.formats.format import (
     written_rows,
 )
 from singline.core.formats.stamps import clock_ms, nearest, number
-from singline.core.layout.timing import TimedLine, flow, rounded, timed_lines
+from singline.core.layout.flow import flow
+from singline.core.layout.timing import TimedLine, rounded, timed_lines
 from singline.core.song.document import Song, Source
 
 STEP_MS = 10
@@ -31,6 +32,7 @@ _TIME = r" *(\d{1,5}):(\d{1,2})(?::(\d{1,3}))?(?:[.,](\d{0,6}))? *"
 _LINE_STAMP = re.compile(rf"\s*\[{_TIME}\]")
 _WORD_STAMP = re.compile(rf"[<\[]{_TIME}[>\]]")
 _TAG = re.compile(r"\s*\[([A-Za-z#][\w -]{0,30}):(.*)\]\s*")
+_NEXT_TAG = re.compile(r"(?<=\])(?=\[[A-Za-z]+:)")
 _MARKUP = re.compile(r"^(?=\s*\[)|(?<=[<\[])(?= *\d+:\d)")
 _FIELDS = {"ti": "title", "ar": "artist", "al": "album"}
 
@@ -43,7 +45,8 @@ def _ms(stamp: re.Match[str]) -> int:
 
 
 def _read(file: Input) -> Loaded:
-    tags = [match for _, row in file.rows if (match := _TAG.fullmatch(row))]
+    tag_rows = [row for _, row in file.rows if _TAG.fullmatch(row)]
+    tags = [m for row in tag_rows for tag in _NEXT_TAG.split(row) if (m := _TAG.fullmatch(tag))]
     values = {match[1].strip().lower(): match[2].strip() for match in tags}
     problems: list[Problem] = []
     if (offset := number(values.get("offset") or "0")) is None:
@@ -58,8 +61,10 @@ def _read(file: Input) -> Loaded:
             position = stamp.end()
         if len(starts) * len(row) > 1_000_000:
             raise file.error(f"repeats line {line} more often than any song could")
-        # Word stamps belong to the first of a repeated row's times.
-        cues += [_cue(row[position:], start + shift, shift + start - starts[0]) for start in starts]
+        # The word stamps of a repeated row belong to whichever of its times they are nearest.
+        word = _WORD_STAMP.search(row, position) if starts else None
+        own = min((abs(ms - _ms(word)), ms) for ms in starts)[1] if word else 0
+        cues += [_cue(row[position:], start + shift, shift + start - own) for start in starts]
         if not starts and row.strip() and not _TAG.fullmatch(row):
             problems.append(skipped(line, "text with no time stamp", row))
     cues.sort(key=lambda cue: cue.start_ms or 0)

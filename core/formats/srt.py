@@ -20,6 +20,7 @@ from singline.core.formats.subtitles import TIMING, Block, block_of, paragraphs
 from singline.core.layout.timing import timed_lines
 from singline.core.song.document import Line, Song
 
+_LONGEST_CUE = 500  # letters; past this, loose text is no longer taken for more of it
 _MARKUP = re.compile(r"</?(?:[ibus]|font)(?:\s[^<>]{0,200})?>|\{\\[^{}]{0,200}\}", re.IGNORECASE)
 # Players take these for tags, ASS escapes and timing rows.
 _LOOKS_LIKE_MARKUP = re.compile(
@@ -35,7 +36,11 @@ def _read(file: Input) -> Loaded:
         rows = [row for _, row in paragraph]
         if block:
             blocks.append(block)
-        elif blocks and not any("->" in row or row.strip().isdecimal() for row in rows[:2]):
+        elif (
+            blocks
+            and len(blocks[-1].text) < _LONGEST_CUE
+            and not any("->" in row or row.strip().isdecimal() for row in rows[:2])
+        ):
             text = "\n".join(filter(None, [blocks[-1].text, *rows]))  # a blank row inside a cue
             blocks[-1], trouble = blocks[-1]._replace(text=text), []
         elif len(rows) == 1 and rows[0].strip().isdecimal():

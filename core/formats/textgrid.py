@@ -21,7 +21,8 @@ from singline.core.formats.format import (
     written_rows,
 )
 from singline.core.formats.stamps import seconds, seconds_ms
-from singline.core.layout.timing import Grain, flow, lanes, timed_lines
+from singline.core.layout.flow import Grain, flow, lanes, last_ms
+from singline.core.layout.timing import timed_lines
 from singline.core.song.document import Song
 
 _SIGN = re.compile(r'\s*File type\s*=\s*"ooTextFile', re.IGNORECASE)
@@ -178,7 +179,7 @@ def _write(song: Song, path: Path) -> Written:
         suffix = next(
             tail for n in count(1) if f"{prefix}lines{(tail := f' {n}' * (n > 1))}" not in tiers
         )
-        lines = [_Interval(t.start_ms, t.last_ms, t.line.text) for t in lane]
+        lines = [_Interval(t.start_ms, last_ms(t), t.line.text) for t in lane]
         tiers[f"{prefix}lines{suffix}"] = lines
         for level, grain in (("words", Grain.WORDS), ("syllables", Grain.SYLLABLES)):
             beats = [beat for t in lane if t.worded for beat in flow(t.beats, 1, grain)]

@@ -18,7 +18,8 @@ from singline.core.formats.format import (
 )
 from singline.core.formats.stamps import clock
 from singline.core.formats.subtitles import TIME, Block, block_of, paragraphs, time_ms
-from singline.core.layout.timing import TimedLine, flow, timed_lines
+from singline.core.layout.flow import flow
+from singline.core.layout.timing import TimedLine, timed_lines
 from singline.core.song.document import Song
 
 _SIGN = re.compile(r"\s*WEBVTT", re.IGNORECASE)

@@ -9,9 +9,10 @@ import regex
 
 from singline.core.layout.direction import reads_leftwards
 from singline.core.layout.fallback import Typefaces
+from singline.core.layout.flow import in_order
 from singline.core.layout.pieces import Paint, Rgba, Role, rgba
 from singline.core.layout.rows import Look, Slab, Token, set_row, stacked, wrap
-from singline.core.layout.timing import Beat, TimedLine, in_order, rounded
+from singline.core.layout.timing import Beat, TimedLine, rounded
 from singline.core.song.style import Arrangement, Fill, Style
 from singline.core.text.words import split_words
 

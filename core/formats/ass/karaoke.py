@@ -14,7 +14,7 @@ from singline.core.layout.timing import Beat
 # libass fills from the right when text is turned over. Three half turns put it back as it was.
 FILL_LEFTWARDS = r"\frz180\frx180\fry180"
 
-_TOKEN = re.compile(r"\{[^{}]*\}|\\[Nnh{}]|\u2060?.", re.DOTALL)
+_TOKEN = re.compile(r"\{[^{}]*\}|\\[Nnh{}]|\u2060[|｜#＃]|.", re.DOTALL)
 _KARAOKE = re.compile(r"\\(k[fot]?|K) *(-?[\d.]*)")
 _DRAWING = re.compile(r"\\p(\d{1,3})")
 _PART = re.compile(r"\\-(backing|lead)\b")

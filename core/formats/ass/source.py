@@ -7,15 +7,8 @@ from singline.core.formats.ass.karaoke import FILL_LEFTWARDS, escaped, karaoke_t
 from singline.core.formats.ass.script import STEP_MS, Event, script_rows
 from singline.core.formats.format import Written, written_rows
 from singline.core.layout.direction import reads_leftwards
-from singline.core.layout.timing import (
-    Beat,
-    Grain,
-    TimedLine,
-    flow,
-    flow_apart,
-    rounded,
-    timed_lines,
-)
+from singline.core.layout.flow import Grain, flow, flow_apart
+from singline.core.layout.timing import Beat, TimedLine, rounded, timed_lines
 from singline.core.song.document import Song
 
 RIGHT_TO_LEFT = "Default RTL"

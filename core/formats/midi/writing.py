@@ -10,7 +10,8 @@ from pathlib import Path
 from singline.core.formats.format import JOINER, Written, one_row
 from singline.core.formats.midi import events, reading
 from singline.core.formats.midi.events import META, Clock, Event
-from singline.core.layout.timing import Grain, TimedLine, flow, lanes, notes_of, timed_lines
+from singline.core.layout.flow import Grain, flow, lanes, notes_of
+from singline.core.layout.timing import TimedLine, timed_lines
 from singline.core.song.document import Song
 
 _DIVISION = 500  # at the default tempo a tick is then a millisecond

@@ -10,7 +10,8 @@ from singline.core.formats.format import Written
 from singline.core.formats.stamps import clock
 from singline.core.formats.ttml import reading
 from singline.core.formats.ttml.tree import XmlError, attribute, local, named, parse
-from singline.core.layout.timing import Beat, TimedLine, flow_apart, timed_lines
+from singline.core.layout.flow import flow_apart
+from singline.core.layout.timing import Beat, TimedLine, timed_lines
 from singline.core.song.document import Song
 
 _TTML = "http://www.w3.org/ns/ttml"

@@ -12,7 +12,8 @@ from singline.core.formats.stamps import number
 from singline.core.formats.ultrastar import chart
 from singline.core.formats.ultrastar.chart import STEP_MS
 from singline.core.formats.ultrastar.reading import sung_text
-from singline.core.layout.timing import Grain, TimedLine, flow, notes_of, rounded, timed_lines
+from singline.core.layout.flow import Grain, flow, notes_of
+from singline.core.layout.timing import TimedLine, rounded, timed_lines
 from singline.core.song.document import Note, NoteKind, Song
 
 _MARKS = {kind: mark for mark, kind in chart.KINDS.items()}

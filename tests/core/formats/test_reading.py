@@ -38,7 +38,7 @@ def test_lrc_stamps(stamp, ms):
 
 
 def test_lrc_word_stamps_follow_a_repeated_row_and_the_offset():
-    text = "[OFFSET:+500]\n[00:10.00][00:20.00]<00:10.00>go <00:11.00>on<00:12.00>"
+    text = "[ti:t][OFFSET:+500]\n[00:20.00][00:10.00]<00:10.00>go <00:11.00>on<00:12.00>"
     assert words("a.lrc", text)[2:] == [("go", 19_500, 20_500), ("on", 20_500, 21_500)]
 
 

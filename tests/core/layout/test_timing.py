@@ -1,6 +1,7 @@
 from msgspec.structs import replace
 
-from singline.core.layout.timing import Grain, flow, timed_lines
+from singline.core.layout.flow import Grain, flow
+from singline.core.layout.timing import timed_lines
 from support.timed import line, song, stamp
 
 
