@@ -51,6 +51,7 @@ def run_editor(
     sys.excepthook = lambda kind, error, trace: window.messages.tell(sentence(error))
     gc.freeze()  # so that no collection has to walk through Qt's and NumPy's objects
     window.show()
+    window.activateWindow()
     if song is not None:
         window.files.show(song)
     elif file and lyrics:
@@ -103,5 +104,6 @@ def _missing(cause: str) -> SinglineError:
     return SinglineError(
         f"The window needs {f'the system library {library[0]}' if library else f'Qt ({cause})'}; "
         "on Debian or Ubuntu, install libegl1 libgl1 libfontconfig1 libdbus-1-3 libglib2.0-0 "
-        "libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libpulse0."
+        "libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 "
+        "libxcb-image0 libxcb-randr0 libxcb-render-util0 libxcb-xkb1 libpulse0."
     )

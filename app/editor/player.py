@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Qt, QThread, QTimer, Signal
 
 from singline.app.editor.preferences import Preferences
+from singline.app.editor.pulse import server_lost
 from singline.core.audio.audition import Passage, audition
 from singline.core.audio.tape import Tape
 from singline.core.base.errors import SinglineError
@@ -54,12 +55,16 @@ class Player(QObject):
     def outputs(self) -> "dict[str, QAudioDevice]":
         from PySide6.QtMultimedia import QMediaDevices
 
-        return {device.description(): device for device in QMediaDevices.audioOutputs()}
+        devices = QMediaDevices.audioOutputs()
+        return {} if server_lost() else {device.description(): device for device in devices}
 
     def output(self) -> "QAudioDevice":
-        from PySide6.QtMultimedia import QMediaDevices
+        """The chosen device, or else the system's. A null one if there is none."""
+        from PySide6.QtMultimedia import QAudioDevice, QMediaDevices
 
-        return self.outputs().get(self._preferences.output) or QMediaDevices.defaultAudioOutput()
+        if not (outputs := self.outputs()):
+            return QAudioDevice()
+        return outputs.get(self._preferences.output) or QMediaDevices.defaultAudioOutput()
 
     def play(self, passage: Passage, *, come_back: bool = False) -> None:
         """With `come_back` the cursor returns afterwards to where it rests now."""

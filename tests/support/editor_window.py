@@ -76,8 +76,7 @@ class User:
         return " ".join(frame.accessibleName() for frame in frames if frame.isVisible())
 
     def focus(self):
-        self.window.activateWindow()
-        wait_until(self.window.isActiveWindow)
+        wait_until(lambda: self.window.isActiveWindow() or self.window.activateWindow())
 
     def leave(self):
         self._watch.stop()

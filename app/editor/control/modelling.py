@@ -134,7 +134,16 @@ class Modelling(QObject):
         song = self._session.song  # as it is now, for listening may have taken minutes
 
         def done(result: Song) -> None:
-            self._session.edit("Align", lambda now: merge(song, result, now))
+            session, run = self._session, object()
+            session.edit("Align", lambda now: merge(song, result, now), run)
+            # Where the result crossed an edit made meanwhile, the merge left words untimed.
+            timed = {word.id for word in result.words if word.start}
+            crossed = [
+                line.id
+                for line in session.song.lines
+                if any(word.id in timed and not word.start for word in line.words)
+            ]
+            self.mend(run, crossed, Depth.FILL)
             self._warm()
             self.aligned.emit()
 

@@ -1,3 +1,6 @@
+import os
+import subprocess
+import sys
 import time
 
 import numpy as np
@@ -7,8 +10,9 @@ from PySide6.QtTest import QTest
 from singline.app.editor.dialogs.output import BEAT_MS, TAPS
 from singline.core.song.document import Source
 from singline.core.song.invariants import violations
+from singline.core.song.project import open_project
 from support.editor_window import click_button, wait, wait_until
-from support.null_sink import HAVE_PULSE, RATE, cursor_errors_ms, write_vbr_mp3
+from support.null_sink import HAVE_PULSE, RATE, cursor_errors_ms, null_sink, write_vbr_mp3
 from support.timed_songs import word
 
 needs_pulse = pytest.mark.skipif(not HAVE_PULSE, reason="PulseAudio is not installed")
@@ -128,3 +132,33 @@ def test_the_tap_test_measures_latency_and_the_cursor_allows_for_it(user):
     user.command("latency")
     user.press("Space")
     assert user.window.player.latency_ms == pytest.approx(200, abs=20)
+
+
+UNPLUGGED = """
+import os, sys
+from pathlib import Path
+from PySide6.QtWidgets import QApplication
+from singline.app.editor.model.process import ModelProcess
+from singline.app.editor.window import Window
+from support.editor_window import User, wait, wait_until
+application = QApplication([])
+user = User(Window(ModelProcess())).open(Path(sys.argv[1]))
+user.press("L")
+wait_until(lambda: user.window.player.position_ms > 1050)
+os.kill(int(sys.argv[2]), 9)
+wait(200)
+user.press("S")
+wait_until(lambda: "no sound device" in user.status)
+user.press("Alt+Right", "S", "Esc", "Ctrl+S")
+user.window.close()
+"""
+
+
+@needs_pulse
+def test_losing_the_sound_device_never_stops_editing(project, home, pytestconfig):
+    with null_sink() as (address, server):
+        settings = {"PULSE_SERVER": address, "QT_QPA_PLATFORM": "offscreen"}
+        command = [sys.executable, "-c", UNPLUGGED, project, str(server.pid)]
+        folder = pytestconfig.rootpath / "tests"
+        subprocess.run(command, env=os.environ | settings, cwd=folder, check=True, timeout=300)
+    assert word(open_project(project), "one").start.ms == 1010

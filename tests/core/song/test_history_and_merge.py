@@ -4,12 +4,13 @@ from msgspec.structs import replace
 
 from singline.core.song import retime
 from singline.core.song.history import History, Snapshot
+from singline.core.song.holding import held, released
 from singline.core.song.invariants import violations
 from singline.core.song.marks import Edge
 from singline.core.song.merge import merge
 from singline.core.song.parts import Level, parts_of
 from singline.core.song.restructure import split_line
-from support.timed_songs import part_of, pins, songs_and_parts, timed_song, word
+from support.timed_songs import part_of, pins, songs, songs_and_parts, timed_song, word
 
 SONG = timed_song("a b c", "d e f")
 
@@ -60,3 +61,11 @@ def test_a_merge_keeps_order_and_every_pin(case, ms, shift_ms):
     merged = merge(base, retime.shift_song(base, shift_ms), current)
     assert violations(merged) == []
     assert pins(merged) == pins(current)
+
+
+@given(songs())
+def test_times_that_are_held_for_the_model_come_back_as_they_were(song):
+    line_ids = [line.id for line in song.lines]
+    holding = held(song, line_ids)
+    assert all(each.start.pinned for each in holding.words if each.start)
+    assert released(holding, song, line_ids) == song
