@@ -132,7 +132,7 @@ MENUS: dict[str, list[list[Action]]] = {
         [
             A("doubtful", "Next Doubtful Line", "N", lambda w: w.reviewing.step(1)),
             A("doubtful-back", "Previous Doubtful Line", "Shift+N", lambda w: w.reviewing.step(-1)),
-            A("accept-on", "Accept Line and Go On", "Return Enter G",
+            A("accept-on", "Accept Line and Go On", "Enter Return G",
               lambda w: w.reviewing.accept_and_go_on()),
             A("accept", "Accept Line", "A", lambda w: w.reviewing.accept()),
             A("findings", "Go to the Findings", "F8", lambda w: w.desk.focus_review()),

@@ -162,7 +162,7 @@ class Painting:
                 painter.setPen(QPen(QColor(outline), 1, style))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.drawRect(box.adjusted(0, 0, -1, -1))
-            box.setLeft(max(box.left(), GUTTER) + 5)
+            box.setLeft(max(box.left(), GUTTER) + (5 if box.width() > 30 else 3))
             if box.width() >= 9:
                 text = f"? {block.text}" if block.doubtful and level is Level.LINE else block.text
                 if box.width() > 40:

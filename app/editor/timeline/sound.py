@@ -18,6 +18,7 @@ from singline.core.audio.tape import Tape
 _TILE = 32  # columns
 _KEPT_TILES = 600
 _BUDGET_S = 0.002  # of a frame, for new tiles; the rest wait for the next frame
+_STILL_BUDGET_S = 0.007  # once the view has stopped moving
 
 
 def waveform(
@@ -52,13 +53,16 @@ class Spectrogram:
     def __init__(self, tape: Tape, theme: Theme, pixels_high: int) -> None:
         self.made_for = tape, theme, pixels_high
         self._tiles: dict[tuple[int, int], QImage] = {}
+        self._shown = 0, 0.0
 
     def paint(self, painter: QPainter, view: View, top: int, height: int) -> bool:
         """False if part of it is still rough, and wants painting again."""
         per_ms = self.made_for[0].rate / 1000
         hop = 1 << max(math.ceil(math.log2(view.ms_per_px * per_ms)), 3)
         tile_ms = _TILE * hop / per_ms
-        deadline, finished = time.perf_counter() + _BUDGET_S, True
+        still, self._shown = self._shown == (hop, view.start_ms), (hop, view.start_ms)
+        deadline = time.perf_counter() + (_STILL_BUDGET_S if still else _BUDGET_S)
+        finished = True
 
         def place(
             tile: QImage | None, first: float, last: float, part: QRect | None = None
