@@ -13,6 +13,7 @@ from singline.core.models.graph import Graph
 from singline.core.models.hearing import RATE
 from singline.core.models.listen import hear_samples
 from singline.core.models.parakeet import INNER_LAYERS
+from singline.core.models.prepare import prepare
 from singline.core.models.torch_encoder import TorchEncoder
 from support.cosine import cosine, graph_kinds
 from support.demo import DEMO_AUDIO
@@ -59,3 +60,10 @@ def test_the_real_weights_hear_the_same_in_int8_as_in_torch():
     original, converted = (hear_samples(sound, "fast", Progress(), x) for x in ("cpu-fp32", "cpu"))
     for name in ("frames", "inner"):
         assert cosine(converted.tracks[name], original.tracks[name]) > 0.99
+
+
+def test_features_match_transformers():
+    sound = read_mono(DEMO_AUDIO, RATE, Progress(), from_ms=1800, to_ms=5000)
+    theirs = transformers.ParakeetFeatureExtractor(feature_size=128)(sound, sampling_rate=RATE)
+    ours = prepare("fast", DEVICES["cpu"], Progress()).engine().features(sound)
+    np.testing.assert_allclose(ours, theirs.input_features[0][: len(sound) // 160], atol=1e-3)
