@@ -2,10 +2,10 @@
 
 import time
 from collections.abc import Callable
-from threading import Thread
+from threading import Event, Thread
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from singline.app.editor.faults import sentence
 from singline.core.base.errors import Cancelled
@@ -35,6 +35,8 @@ class Jobs(QObject):
         super().__init__()
         self.running: list[Job] = []
         self._threads: list[Thread] = []
+        self._may_run = Event()
+        self._may_run.set()
         self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
 
     def start(
@@ -55,6 +57,7 @@ class Jobs(QObject):
                 self.post(job.progress, self.changed.emit)
 
         def run() -> None:
+            self._may_run.wait()
             try:
                 self.post(job.progress, self._finish, job, done, work(job.progress))
             except Cancelled:
@@ -73,6 +76,11 @@ class Jobs(QObject):
         thread.start()
         self.post(job.progress, self.changed.emit)
         return job
+
+    def hold(self, ms: int) -> None:
+        """Keep new jobs waiting for a moment, so that a first picture need not compete."""
+        self._may_run.clear()
+        QTimer.singleShot(ms, self._may_run.set)
 
     def post(self, progress: Progress, function: Callable[..., object], *arguments: Any) -> None:
         """From a job's thread: call a function on the window's, if the job still runs by then."""

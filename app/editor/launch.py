@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from singline.core.base.progress import Progress
     from singline.core.song.document import Song
 
-_PRELOAD_AFTER_MS = 700
+_FIRST_PICTURE_MS, _PRELOAD_AFTER_MS = 200, 900
 
 
 def has_screen() -> bool:
@@ -52,6 +52,7 @@ def run_editor(
     gc.freeze()  # so that no collection has to walk through Qt's and NumPy's objects
     window.show()
     window.activateWindow()
+    window.jobs.hold(_FIRST_PICTURE_MS)
     if song is not None:
         window.files.show(song)
     elif file and lyrics:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from singline.app.editor.control.modelling import Depth, Modelling
-from singline.app.editor.jobs import Jobs
+from singline.app.editor.jobs import Job, Jobs
 from singline.app.editor.session import Session
 from singline.core.base.progress import Progress
 from singline.core.song.document import Line, Song
@@ -29,6 +29,7 @@ class Typing(QObject):
         self._run: object = object()
         self._run_began_with = session.song
         self._last_taken = 0.0
+        self._filling: set[Job] = set()
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._read_aside)
         session.settling.connect(self._read_now)
@@ -68,18 +69,20 @@ class Typing(QObject):
 
     def _take(self, song: Song) -> None:
         session, before = self._session, self._session.song
-        if (
-            time.monotonic() - self._last_taken > _NEW_STEP_S
-            or session.history.now.run is not self._run
-        ):
+        same_spell = session.history.now.run is self._run
+        if not same_spell or time.monotonic() - self._last_taken > _NEW_STEP_S:
             self._run = object()
+        if same_spell:
+            self._jobs.cancel(*self._filling)  # those words are new again in this reading
         self._text, self._last_taken, self.taking = None, time.monotonic(), True
         session.edit("Typing", lambda _: song, self._run)
         self.taking = False
         self.taken.emit()
         if session.blocks.timed:
             lines = [session.blocks.by_id[line_id].line for line_id in changed_lines(before, song)]
+            running = set(self._jobs.running)
             self._modelling.mend(self._run, [n.id for n in lines if _lacks_times(n)], Depth.FILL)
+            self._filling = set(self._jobs.running) - running
 
 
 def _retyped(song: Song, text: str, progress: Progress) -> Song:

@@ -3,10 +3,11 @@
 import os
 import pickle
 import signal
+import sys
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from threading import Thread
+from threading import Lock, Thread
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -36,6 +37,7 @@ class Host:
 
     def __init__(self) -> None:
         self._held: _Held | None = None
+        self._resolving = Lock()
 
     def recall(self, progress: Progress, song: Song) -> Evidence | None:
         aligner = self._holding(song, song.model) or cached_aligner(song)
@@ -57,7 +59,9 @@ class Host:
         return self._aligner(song).align(song, progress, line_ids)
 
     def resolve(self, progress: Progress, song: Song, line_ids: Sequence[int]) -> dict[int, Line]:
-        solved = self._aligner(song).resolve(song, line_ids)
+        with self._resolving:  # in turn, so that those that were superseded need never run
+            progress.check()
+            solved = self._aligner(song).resolve(song, line_ids)
         changed = changed_lines(song, solved)
         return {line.id: line for line in solved.lines if line.id in changed}
 
@@ -94,6 +98,8 @@ def serve() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the window decides when to stop
+    if sys.platform != "win32":
+        os.nice(10)  # on two cores, the window must win them whenever it wants one
     host = Host()
     running: dict[int, Progress] = {}
 

@@ -65,7 +65,12 @@ class _Child:
     def __init__(self) -> None:
         # -P keeps the current folder, which may hold anything, off the import path.
         command = [sys.executable, "-P", "-m", "singline.app.editor.model.host"]
-        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self._process = subprocess.Popen(
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
+        )
         assert self._process.stdin
         self._sender = Sender(self._process.stdin)
         self._numbers = count()

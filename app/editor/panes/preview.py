@@ -27,7 +27,7 @@ from singline.core.layout.pictures import picture_path
 from singline.core.layout.pieces import Layout, rgba
 from singline.core.song.document import Song
 
-_SETTLE_MS = 150
+_SETTLE_MS, _SETTLE_TYPING_MS = 150, 1500
 
 
 class Preview(QWidget):
@@ -45,12 +45,12 @@ class Preview(QWidget):
         self._wanted: Wanted = SimpleQueue()
         self._frame = QImage()
         self._pictures: dict[tuple[str, int, int], QImage] = {}
-        self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS)
+        self._settle = QTimer(self, singleShot=True)
         self._settle.timeout.connect(self._lay_out)
         self.setMinimumSize(200, 120)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         session.opened.connect(lambda: self._show(None))
-        session.changed.connect(self._settle.start)
+        session.changed.connect(self._wait_for_more)
         player.moved.connect(self._show_moment)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -110,6 +110,11 @@ class Preview(QWidget):
             wanted = size * self.devicePixelRatioF()
             self._pictures[key] = image if image.isNull() else image.scaled(wanted, fit, smooth)
         return self._pictures[key]
+
+    def _wait_for_more(self) -> None:
+        """Laying out a long song is slow enough for a typist to feel, so it waits longer then."""
+        typing = self._session.history.now.label == "Typing"
+        self._settle.start(_SETTLE_TYPING_MS if typing else _SETTLE_MS)
 
     def _lay_out(self) -> None:
         if self._laying in self._jobs.running:
