@@ -51,6 +51,7 @@ class Aligner:
         self._whole = Span(origin_ms, origin_ms + samples_to_ms(hearing.samples, RATE))
         self._evidence = evidence or run_head(head_for(hearing), *head_inputs(hearing))
         self._lattice = _lattice_for(hearing, self._evidence)
+        self._voice = _voice_of(hearing, self._evidence)
         self._warm = False
 
     def warm(self, song: Song) -> None:
@@ -82,14 +83,14 @@ class Aligner:
         matches = False
         for passage in self._passages(song, chosen, backing=False):
             progress.check()
-            sifted = sift(passage, self._lattice, self._evidence.voice)
+            sifted = sift(passage, self._lattice, self._voice)
             song = clear(song, sifted.unsung)
             unsung.update(phrase.line.id for phrase in sifted.unsung)
             if found := sifted.found:
                 progress.check()
                 if hinted := hinted_by_twins(sifted.sung, found):
                     found = search(hinted, self._lattice).words
-                song = self._time(song, sifted.sung, found)
+                song = self._time(song, hinted or sifted.sung, found)
                 fits += [word.fit for word in found]
                 matches |= sifted.matches
         silent = [line for line in song.lines if line.id in unsung]
@@ -103,7 +104,7 @@ class Aligner:
         return findings.renewed(song, untouched, unsung, list(self._extras(song, fits)))
 
     def activity(self) -> Activity:
-        return Activity(self._origin_ms, STEP_MS, self._evidence.voice)
+        return Activity(self._origin_ms, STEP_MS, self._voice)
 
     def heard(self) -> tuple[Heard, ...]:
         """What the model makes of the recording with no lyrics to go by."""
@@ -142,7 +143,7 @@ class Aligner:
         origin, hearing = self._origin_ms, self.hearing
         covered = [_shifted(span, -origin) for word in song.words if (span := word.span)]
         phrases = self._phrases(song, song.lines)
-        for span in extras.uncovered(self._evidence.voice, covered) if fits else ():
+        for span in extras.uncovered(self._voice, covered) if fits else ():
             first, last = (min(int(ms / hearing.frame_ms), hearing.frames) for ms in span)
             words = [word.text for word in hearing.engine.transcribe(hearing.tracks, first, last)]
             repeats = extras.repeated_in(span, phrases, self._lattice, float(np.mean(fits)))
@@ -156,6 +157,15 @@ def _lattice_for(hearing: Hearing, evidence: Evidence) -> Lattice:
         return TransducerLattice(hearing, engine, evidence)
     assert isinstance(engine, Ctc)
     return CtcLattice(hearing.tracks["log_probs"], engine.blank, engine.delimiter, hearing.frame_ms)
+
+
+def _voice_of(hearing: Hearing, evidence: Evidence) -> Floats:
+    """From the model's own activity head, where it has one."""
+    if "activity" not in hearing.tracks:
+        return evidence.voice
+    frames = (np.arange(len(evidence.sounds)) * STEP_MS / hearing.frame_ms).astype(int)
+    logits = hearing.tracks["activity"].take(frames, mode="clip")
+    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2), np.float32)
 
 
 def _ready(song: Song, line_ids: Collection[int]) -> Song:

@@ -9,14 +9,14 @@ from singline.core.models.hearing import Array
 
 _SMALL_CELLS = 100_000  # tokens times frames that need no band
 _MOST_CELLS = 8_000_000
-_BIN_MS = 320
 _CHUNK_BINS = 512
 # A token scores from 0 to 1, so lines that are not sung, or not heard, cost nothing anywhere.
 _CLEAR_MATCH = 3.0  # the rough score that earns 1
-_DOUBT = 9.0  # a word may be anywhere that scores within this much of the best path
 _MARGIN_MS = 3000
 _MARGIN_BINS = 4
-_REACH_MS = 120_000  # however doubtful it is
+# However doubtful the words, their bands must fit in memory.
+_SEARCH_CELLS = 16_000_000
+_LEAST_REACH_MS = 10_000
 
 
 def banded(passage: Passage, lattice: Lattice) -> Passage:
@@ -30,13 +30,19 @@ def banded(passage: Passage, lattice: Lattice) -> Passage:
     tokens, rows = np.unique(
         np.concatenate([p.tokens for p in passage.phrases]), return_inverse=True
     )
-    pool = max(1, round(_BIN_MS / lattice.frame_ms))
+    pool = max(1, round(lattice.bin_ms / lattice.frame_ms))
     table, zero_ms = _pooled_scores(passage, lattice, tokens, pool)
     finest_ms, coarser = pool * lattice.frame_ms, np.inf
+    reach_ms = max(_LEAST_REACH_MS, _SEARCH_CELLS / len(rows) * lattice.frame_ms / 2)
     while coarser > 1:
         coarser = max(1, int(min(np.ceil(cells(finest_ms) / _MOST_CELLS), coarser / 2)))
         scores = _pooled(table, coarser)
-        passage = _narrowed(passage, scores, rows, counts, zero_ms, finest_ms * coarser)
+        bin_ms = finest_ms * coarser
+        earliest, best, latest = _likely(passage, scores, rows, lattice, zero_ms, bin_ms)
+        margin_ms = max(_MARGIN_MS, _MARGIN_BINS * bin_ms)
+        earliest = np.fmin(np.maximum(earliest, best - reach_ms), passage.hints) - margin_ms
+        latest = np.fmax(np.minimum(latest, best + reach_ms), passage.hints) + margin_ms
+        passage = passage.narrowed(np.minimum.accumulate(earliest[::-1])[::-1], latest)
     return passage
 
 
@@ -59,9 +65,11 @@ def _pooled(scores: Array, pool: int) -> Array:
     return np.maximum.reduceat(scores, np.arange(0, scores.shape[1], pool), axis=1)
 
 
-def _narrowed(
-    passage: Passage, scores: Array, rows: Array, counts: list[int], zero_ms: float, bin_ms: float
-) -> Passage:
+def _likely(
+    passage: Passage, scores: Array, rows: Array, lattice: Lattice, zero_ms: float, bin_ms: float
+) -> Array:
+    """Each word's earliest, best and latest start. `rows` are the tokens' in `scores`."""
+    counts = [len(sung.tokens) for sung in passage.words]
     bins = scores.shape[1]
     firsts = ((passage.earliest - zero_ms) / bin_ms).astype(int).clip(0, bins - 1)
     lasts = ((passage.latest - zero_ms) / bin_ms + 1).astype(int).clip(1, bins)
@@ -75,13 +83,9 @@ def _narrowed(
         states.append(state)
     solution = trellis.solve(bins, [Arc(state)], best=True)
 
-    margin = max(_MARGIN_MS, _MARGIN_BINS * bin_ms)
     limits = np.empty((3, len(counts)))
     for word, token in enumerate(np.cumsum([0, *counts[:-1]])):
         entries = solution.entries(states[token])
-        likely = np.flatnonzero(entries >= entries.max() - _DOUBT)
+        likely = np.flatnonzero(entries >= entries.max() - lattice.rough_doubt)
         limits[:, word] = firsts[word] + np.array([likely[0], entries.argmax(), likely[-1] + 1])
-    earliest, best, latest = zero_ms + limits * bin_ms
-    earliest = np.fmin(np.maximum(earliest, best - _REACH_MS), passage.hints) - margin
-    latest = np.fmax(np.minimum(latest, best + _REACH_MS), passage.hints) + margin
-    return passage.narrowed(np.minimum.accumulate(earliest[::-1])[::-1], latest)
+    return zero_ms + limits * bin_ms

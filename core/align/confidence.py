@@ -22,7 +22,8 @@ _MISMATCH = 0.1
 
 
 def confidences(passage: Passage, found: Sequence[Found], refined: Sequence[Refined]) -> Array:
-    return 1 / (1 + np.exp(-(signs(passage, found, refined) @ _WEIGHTS + _BIAS)))
+    log_odds = signs(passage, found, refined) @ _WEIGHTS + _BIAS
+    return np.asarray(1 / (1 + np.exp(-log_odds)))
 
 
 def doubted(line: Line) -> Line:

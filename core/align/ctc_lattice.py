@@ -9,12 +9,17 @@ from singline.core.align.script import Phrase
 from singline.core.align.trellis import START, Arc, Trellis
 from singline.core.models.hearing import Array, Floats
 
+_ROUGH_GAIN = 3.3  # so that a letter with a 4% chance scores 0
+
 
 class CtcLattice:
     lag_ms = 30.0
+    blur_ms = 40.0
+    bin_ms = 160.0
+    rough_doubt = 25.0
     skip_cost = 9.0
     stray_cost: float | None = None  # the delimiter absorbs it
-    poor_fit = -6.0
+    poor_fit = -4.0
 
     def __init__(self, log_probs: Array, blank: int, delimiter: int | None, frame_ms: float):
         self._log_probs = log_probs
@@ -27,7 +32,9 @@ class CtcLattice:
         pass
 
     def rough(self, tokens: Array, first: int, last: int) -> Floats:
-        return np.asarray(self._log_probs[first:last, tokens].T + np.float32(5), np.float32)
+        return np.asarray(
+            self._log_probs[first:last, tokens].T + np.float32(_ROUGH_GAIN), np.float32
+        )
 
     def rest(self, first: int, last: int) -> Array:
         return self._scores(self._blank, first, last)
@@ -38,7 +45,7 @@ class CtcLattice:
     def lay(
         self, trellis: Trellis, phrase: Phrase, places: Sequence[Place], arcs: list[Arc], last: int
     ) -> Laid:
-        laid = Laid([], [], [], [])
+        laid = Laid([], [], [], [], not_before=phrase.tokens[-1])
         previous = None
         for index, (sung, place) in enumerate(zip(phrase.words, places, strict=True)):
             for position, token in enumerate(sung.tokens):
@@ -56,10 +63,9 @@ class CtcLattice:
         return self._closed(laid, trellis, laid.states[-1], places[-1].first, last)
 
     def _closed(self, laid: Laid, trellis: Trellis, state: int, first: int, last: int) -> Laid:
-        if self._delimiter is None:  # so a blank must part two phrases, in case a letter repeats
-            return laid._replace(to_next=[Arc(START)] * (state == START), to_rest=[Arc(state)])
-        arcs = [Arc(self._delimit(trellis, state, first, last))]
-        return laid._replace(to_next=arcs, to_rest=arcs)
+        if self._delimiter is not None:
+            state, laid = self._delimit(trellis, state, first, last), laid._replace(not_before=None)
+        return laid._replace(to_next=[Arc(state)], to_rest=[Arc(state)])
 
     def _delimit(self, trellis: Trellis, state: int, first: int, last: int) -> int:
         assert self._delimiter is not None

@@ -23,12 +23,16 @@ class Laid(NamedTuple):
     fits: list[Array]  # for each token, how well each frame of its band suits it
     to_next: list[Arc]  # straight into the next phrase
     to_rest: list[Arc]  # into the rest before it
+    not_before: int | None = None  # a token that `to_next` may not lead to
 
 
 class Lattice(Protocol):
     frame_ms: float
     frames: int
     lag_ms: float  # how long after a word's start its first token tends to come
+    blur_ms: float  # and how much that varies
+    bin_ms: float  # the finest step of the rough pass
+    rough_doubt: float  # a word may be wherever that pass loses fewer tokens than this
     skip_cost: float  # for each token of a phrase that is left out
     stray_cost: float | None  # for each frame of singing that the sheet lacks, if that is modelled
     poor_fit: float  # the mean of `Laid.fits` below which a song's words are not this recording's

@@ -12,6 +12,8 @@ from singline.core.song.document import Source, Span, Stamp
 
 HINT_GAIN = 8.0
 
+_HINT_WIDTH_MS = 300
+
 
 @dataclass(frozen=True)
 class Passage:
@@ -54,6 +56,11 @@ class Passage:
         """Each phrase's place in the arrays."""
         ends = np.cumsum([len(phrase.words) for phrase in self.phrases], dtype=int).tolist()
         return [slice(*pair) for pair in zip([0, *ends], ends, strict=False)]
+
+    def hint_pull(self, word: int, times_ms: Array) -> Array:
+        """What a word gains by starting at each time. Far from its hint, all are alike."""
+        apart = (times_ms - self.hints[word]) / _HINT_WIDTH_MS
+        return np.asarray(np.fmax(self.hint_gains[word] / (1 + apart**2), 0))
 
     def keeping(self, wanted: Sequence[bool]) -> Self:
         """Only some of its phrases."""

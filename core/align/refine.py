@@ -27,9 +27,9 @@ class _Weights(NamedTuple):
     syllable_edge: float = 1.0
     end: float = 0.7
     search: float = 1.45
-    search_blur_ms: float = 130
+    hint: float = 0.5
     token: float = 1.4  # the search's opinion of tokens inside a word
-    token_blur_ms: float = 310
+    token_blur: float = 2.4  # times that of a word's first token
     any_vowel: float = 0.45  # a held note's vowel is hard to name
     sound_doubt: float = 0.028
     consonant_cost: float = 0.1  # a step
@@ -63,7 +63,9 @@ def refine(passage: Passage, found: Sequence[Found], evidence: Evidence) -> list
     marks = []
     for index, (sung, first, last) in enumerate(zip(words, firsts, lasts, strict=True)):
         held = index in closing or wordless[index]
-        starts = chain.add_word(sung, found[index], slice(first, last), held)
+        times_ms = np.arange(first, last) * STEP_MS
+        pull = _near(found[index], times_ms) + _WEIGHTS.hint * passage.hint_pull(index, times_ms)
+        starts = chain.add_word(sung, found[index], slice(first, last), pull, held)
         reach = max(lasts[index : index + 2]) if index + 1 < len(words) else chain.last
         cost = 0 if index in closing else _WEIGHTS.pause_cost
         marks.append([*starts, chain.add_pause(slice(first, reach), cost)])
@@ -98,7 +100,7 @@ class _Chain:
         self._scores = _WEIGHTS.sound * (np.log(chances) - evidence.prior[:, None] / 2)
         self._scores[SILENCE] -= _WEIGHTS.silence_cost
 
-    def add_word(self, sung: Sung, found: Found, band: slice, held: bool) -> list[int]:
+    def add_word(self, sung: Sung, found: Found, band: slice, pull: Array, held: bool) -> list[int]:
         """Returns the state that opens each syllable. A `held` word may end on a long note."""
         times_ms = np.arange(band.start, band.stop) * STEP_MS
         tokens_ms = dict(zip(sung.token_edges[1:-1], found.tokens_ms[1:], strict=True))
@@ -112,14 +114,14 @@ class _Chain:
             elif openings:
                 opening = _WEIGHTS.syllable_edge * edge
             else:
-                opening = _WEIGHTS.word_edge * edge + _near(found, times_ms)
+                opening = _WEIGHTS.word_edge * edge + pull
             is_long = held and len(openings) + 1 == len(sung.sounds)
             vowel_cost = 0 if is_long else _WEIGHTS.vowel_cost
             for position, sound in enumerate(syllable):
                 scores = self._row(sound, band)
                 enter = scores if position else scores + opening
                 if done in tokens_ms:
-                    apart = (times_ms - tokens_ms[done]) / _WEIGHTS.token_blur_ms
+                    apart = (times_ms - tokens_ms[done]) / (_WEIGHTS.token_blur * found.blur_ms)
                     enter = enter - _WEIGHTS.token * np.log1p(apart**2)
                 cost = vowel_cost if sound < len(VOWELS) else _WEIGHTS.consonant_cost
                 state = self.trellis.add(band.start, enter, scores - cost, self.arcs)
@@ -145,12 +147,12 @@ class _Chain:
 
 def _near(found: Found, times_ms: Array) -> Array:
     """The search's opinion of each time as the word's start."""
-    reach = 6 * _WEIGHTS.search_blur_ms
+    reach = 6 * found.blur_ms
     low, high = np.searchsorted(times_ms, [found.times_ms[0] - reach, found.times_ms[-1] + reach])
-    apart = (times_ms[low:high, None] - found.times_ms) / _WEIGHTS.search_blur_ms
+    apart = (times_ms[low:high, None] - found.times_ms) / found.blur_ms
     chances = np.full(len(times_ms), _SEARCH_DOUBT)
     chances[low:high] += np.exp(-(apart**2).clip(max=60) / 2) @ found.chances
-    return _WEIGHTS.search * np.log(chances)
+    return np.asarray(_WEIGHTS.search * np.log(chances))
 
 
 def _read(solution: Solution, marks: list[list[int]], last: int) -> list[Refined]:

@@ -1,12 +1,12 @@
 """Lines as the search sees them: each word's tokens for the model, and its sounds for the head."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import NamedTuple
 
 from singline.core.align import sounds
 from singline.core.models.hearing import Engine
 from singline.core.song.document import Line, Source, Stamp, Word
+from singline.core.song.marks import slots_of
 from singline.core.text.spoken import spoken_line
 
 _WORDLESS_SOUNDS = frozenset(sounds.VOWELS + "hw")
@@ -46,9 +46,8 @@ class Phrase(NamedTuple):
     @property
     def vouched_for(self) -> bool:
         """Whether a person has heard it sung."""
-        parts = (self.line, *[part for sung in self.words for part in sung.word.syllables])
-        stamps = (stamp for part in parts for stamp in (part.start, part.end) if stamp)
-        return any(stamp.source in (Source.PERSON, Source.TAP) for stamp in stamps)
+        slots = slots_of([self.line])
+        return any(s.stamp and s.stamp.source in (Source.PERSON, Source.TAP) for s in slots)
 
 
 def phrases_of(
@@ -79,7 +78,6 @@ def _firmer(own: Stamp | None, of_line: Stamp | None) -> Stamp | None:
     return max(filter(None, (own, of_line)), key=lambda s: firmness(s.source), default=None)
 
 
-@lru_cache(1 << 14)
 def _spelled(
     engine: Engine, spoken: str, latin: tuple[str, ...], language: str | None
 ) -> tuple[tuple[int, ...], tuple[tuple[int, ...], ...], tuple[int, ...]]:

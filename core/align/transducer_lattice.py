@@ -61,6 +61,9 @@ _ROUGH_MATCH = 6.0  # how far above the lyric's mean logit a token begins to sta
 
 class TransducerLattice:
     lag_ms = 0.0
+    blur_ms = 130.0
+    bin_ms = 320.0
+    rough_doubt = 9.0
     skip_cost = 1.5
     stray_cost: float | None = 0.15
     poor_fit = 1.2

@@ -28,7 +28,7 @@ def decode_text(data: bytes, name: str, encoding: str | None = None) -> str:
     """Text with `\\n` line ends and no byte order mark. `name` is for the error message."""
     import chardet
 
-    encoding = encoding or chardet.detect(data)["encoding"]
+    encoding = encoding or chardet.detect(data, max_bytes=MAX_TEXT_BYTES)["encoding"]
     if encoding is None:
         raise FormatError(f"{name} is not a text file.")
     try:

@@ -52,7 +52,7 @@ class Progress:
 
     @contextmanager
     def interrupting(self, interrupt: Callable[[], object]) -> Iterator[None]:
-        """Let `cancel` break into a blocking call. Whatever that call then raises is `Cancelled`."""
+        """Let `cancel` break into a blocking call. Its error then becomes `Cancelled`."""
         self._interrupts.append(interrupt)
         try:
             self.check()

@@ -61,9 +61,7 @@ def fit(
                 e.targets(h.sounds - prior / 2) for e, h in zip(examples, heard, strict=True)
             ]
         crops = [
-            _Crop(
-                examples[n], targets[n], random.integers(len(targets[n]) - _CROP) // factor * factor
-            )
+            _crop(examples[n], targets[n], factor, random)
             for n in random.choice(len(examples), _BATCH, p=shares / shares.sum())
         ]
         inner = np.stack([e.inner[first // factor :][: _CROP // factor] for e, _, first in crops])
@@ -74,6 +72,10 @@ def fit(
         optimiser.step()
         schedule.step()
     return network.exported(prior)
+
+
+def _crop(example: Example, targets: Array, factor: int, random: np.random.Generator) -> _Crop:
+    return _Crop(example, targets, int(random.integers(len(targets) - _CROP)) // factor * factor)
 
 
 def _optimiser(
@@ -130,4 +132,4 @@ def _edge_loss(outputs: Tensor, edges: Tensor) -> Tensor:
     around = step.round().long()[:, None] + torch.arange(-_REACH, _REACH + 1)
     scores = (outputs[around[..., None], columns] * (columns >= 0)).sum(-1)
     wanted = (-(((around - step[:, None]) / blur[:, None]) ** 2) / 2).softmax(1)
-    return cross_entropy(scores, wanted, reduction="none") @ weight / _EDGES_A_BATCH
+    return torch.dot(cross_entropy(scores, wanted, reduction="none"), weight) / _EDGES_A_BATCH

@@ -74,7 +74,7 @@ def averaged(songs: Sequence[dict[str, float]]) -> dict[str, float]:
 
 
 def gross_errors_doubted(songs: Iterable[Errors]) -> tuple[int, int]:
-    """Of the starts that are over 1 s off: how many are among the 5% least sure, and of how many."""
+    """How many starts over 1 s off are among the 5% least sure, and how many there are."""
     starts, _, confidences = np.concatenate([np.stack(errors) for errors in songs], axis=1)
     gross = np.abs(starts[np.argsort(confidences, kind="stable")]) > _GROSS_MS
     return int(gross[: round(_LEAST_SURE_SHARE * len(gross))].sum()), int(gross.sum())

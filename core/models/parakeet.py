@@ -78,7 +78,7 @@ class Parakeet:
     def transcribe(self, tracks: Tracks, first: int, last: int) -> list[Heard]:
         words: list[Heard] = []
         for frame, token in sorted(self._emissions(tracks["frames"], first, last), key=_frame):
-            piece = self._tokenizer.id_to_token(token)
+            piece = self._tokenizer.id_to_token(token) or ""
             start_ms, end_ms = (samples_to_ms(n * HOP, RATE) for n in (frame, frame + 1))
             if piece.startswith(_WORD_START) or not words:
                 words.append(Heard(piece.removeprefix(_WORD_START), start_ms, end_ms))
@@ -141,7 +141,7 @@ class Parakeet:
 
 
 def _sigmoid(x: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(x / 2)
+    return np.asarray(0.5 + 0.5 * np.tanh(x / 2), np.float32)
 
 
 def _frame(emission: tuple[int, int]) -> int:

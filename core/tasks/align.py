@@ -17,6 +17,7 @@ from singline.core.base.progress import Progress
 from singline.core.models import listen as listening
 from singline.core.models.catalog import AUTO
 from singline.core.models.hearing import Hearing
+from singline.core.render.backdrop import picture_size
 from singline.core.song.document import Recording, Song
 from singline.core.text.language import detect_language
 
@@ -47,7 +48,8 @@ def attach_audio(
         raise AudioError(
             f"That part of {path} is empty; the whole is {clock_text(length_ms)} long."
         )
-    recording = Recording(str(path.resolve()), content, length_ms, track, from_ms, to_ms)
+    place, picture = str(path.resolve()), picture_size(path)
+    recording = Recording(place, content, length_ms, track, from_ms, to_ms, picture=picture)
     title, artist = title_and_artist(path)
     return replace(
         song, recording=recording, title=song.title or title, artist=song.artist or artist

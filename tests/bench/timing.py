@@ -156,9 +156,8 @@ def resolve(songs, aligners):
             began = time.perf_counter()
             aligner.resolve(timed, [line.id for line in timed.lines[row : row + 4]])
             spent.append(1000 * (time.perf_counter() - began))
-    print(
-        "four lines, ms: median %.0f, 95th percentile %.0f" % tuple(np.percentile(spent, [50, 95]))
-    )
+    median, slow = np.percentile(spent, [50, 95])
+    print(f"four lines: median {median:.0f} ms, 95th percentile {slow:.0f} ms")
 
 
 def main(folder, heads, *parts):

@@ -1,0 +1,38 @@
+import pytest
+
+from singline.core.base.errors import FormatError, OutputError
+from singline.core.base.files import decode_text, replacing, write_atomically
+
+RUSSIAN = "Тихо падает снег на пустые дома,\nи опять до утра не уходит зима.\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1251"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_encodings_and_line_ends_change_nothing(encoding, line_end):
+    assert decode_text(RUSSIAN.replace("\n", line_end).encode(encoding), "a") == RUSSIAN
+
+
+def test_an_accent_far_into_a_file():
+    text = "la la la\n" * 40_000 + "déjà vu\n"
+    assert decode_text(text.encode(), "a") == text
+
+
+def test_a_wrong_encoding_is_named():
+    with pytest.raises(FormatError, match="ascii"):
+        decode_text(RUSSIAN.encode(), "a", "ascii")
+
+
+def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
+    path = tmp_path / "song.lrc"
+    path.write_text("old")
+    with pytest.raises(OutputError, match="No space"), replacing(path) as draft:
+        draft.write_text("half")
+        raise OSError(28, "No space left on device")
+    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("song.lrc", "old")]
+
+
+def test_a_link_is_written_through(tmp_path):
+    (tmp_path / "real").write_text("old")
+    (tmp_path / "link").symlink_to(tmp_path / "real")
+    write_atomically(tmp_path / "link", b"new")
+    assert (tmp_path / "real").read_text() == "new"
