@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from singline.core.base.progress import Progress
     from singline.core.song.document import Song
 
+# A frame asks for the interpreter a hundred times, and each time waits this long for a busy job.
+SWITCH_INTERVAL_S = 0.0001
 _FIRST_PICTURE_MS, _PRELOAD_AFTER_MS = 200, 900
 
 
@@ -44,7 +46,7 @@ def run_editor(
     from singline.app.editor.widgets import attempt
     from singline.app.editor.window import Window
 
-    sys.setswitchinterval(0.001)  # a busy job must hand the interpreter back within a frame
+    sys.setswitchinterval(SWITCH_INTERVAL_S)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # unsaved work is in the recovery file
     model = ModelProcess()
     window = Window(model)

@@ -25,6 +25,7 @@ from msgspec.structs import replace
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
+from singline.app.editor.launch import SWITCH_INTERVAL_S
 from singline.core.audio.decode import read_mono
 from singline.core.base.folders import cache_folder
 from singline.core.base.progress import Progress
@@ -126,7 +127,7 @@ def open_window(path):
     from singline.app.editor.window import Window
     from support.editor_window import User
 
-    sys.setswitchinterval(0.001)  # as `run_editor` does
+    sys.setswitchinterval(SWITCH_INTERVAL_S)  # as `run_editor` does
     model = ModelProcess()
     user = User(Window(model))
     user.window.resize(*map(int, os.environ.get("SIZE", "1366x768").split("x")))

@@ -169,7 +169,7 @@ class Files:
 
     def _recover(self, orphan: Orphan, topic: str) -> None:
         if self.may_close():
-            self.show(orphan.song(), orphan.project, unsaved=True)
+            self.show(orphan.song, orphan.project, unsaved=True)
             if (self._written or 0) > orphan.modified:
                 self._written = None  # it was saved again since, so saving over it must ask
             self._recovery.adopt(orphan)

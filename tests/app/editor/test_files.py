@@ -127,7 +127,7 @@ def test_unsaved_work_survives_a_kill(start, project, home):
     user = start()
     with subprocess.Popen([sys.executable, "-c", KILLED, project], env=environment) as other:
         try:
-            wait_until(lambda: list(home.glob("data/recovery/*.singline")))
+            wait_until(lambda: list(home.glob("data/recovery/*.json")))
             user.window.files.offer_recovery()
             assert not user.banners  # that window is still alive
         finally:
@@ -137,7 +137,7 @@ def test_unsaved_work_survives_a_kill(start, project, home):
     click_button(user.window.messages, "Recover")
     user.press("Ctrl+S")
     assert word(open_project(project), "one").start == Stamp(1010, Source.PERSON)
-    wait_until(lambda: not list(home.glob("data/recovery/*.singline")))
+    wait_until(lambda: not list(home.glob("data/recovery/*.json")))
 
 
 def test_moved_audio_is_relinked_and_editing_works_meanwhile(start, project, audio):
