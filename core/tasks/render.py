@@ -45,9 +45,9 @@ class _Plan(NamedTuple):
     remarks: list[str]
 
 
-def outputs_of(path: Path, song: Song | None = None, backing: Path | None = None) -> list[Path]:
+def outputs_of(path: Path, song: Song, backing: Path | None) -> list[Path]:
     """MP3+G is two files, unless the recording is already the MP3 that it needs."""
-    mp3, own = path.with_suffix(".mp3"), song.recording if song else None
+    mp3, own = path.with_suffix(".mp3"), song.recording
     whole = own and not (backing or own.from_ms or own.to_ms)
     if path.suffix.lower() != ".cdg" or (own and whole and same_file(mp3, Path(own.path))):
         return [path]

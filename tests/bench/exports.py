@@ -50,6 +50,8 @@ def convert(folder: Path) -> None:
             write = min(seconds("convert", project, "-o", path, "--format", name) for _ in range(3))
             read = min(seconds("convert", path, "-o", folder / "back.srt") for _ in range(3))
             print(f"{name:13} write {write[0]:.2f} s   read {read[0]:.2f} s")
+    both = min(seconds("convert", folder / "elrc.elrc", "-o", folder / "a.ass") for _ in range(3))
+    print(f"elrc to ass   {both[0]:.2f} s")
 
 
 def growth(folder: Path) -> None:
