@@ -1,6 +1,6 @@
 """Which lines of the sheet are sung, and whether it is this recording's sheet at all."""
 
-from itertools import groupby
+from itertools import compress, groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -32,13 +32,14 @@ def sift(passage: Passage, lattice: Lattice, voice: Array) -> Sifted:
     certain = {phrase.line.id for phrase in passage.phrases if phrase.vouched_for}
     skipping = Skipping(_SKIP_OPENING, lattice.skip_cost, certain)
     found, chances = search(passage, lattice, skipping)
-    sung = [True] * len(chances)
-    if min(chances) < _SUNG:
-        certain |= {p.line.id for p, c in zip(passage.phrases, chances, strict=True) if c >= _SUNG}
-        skipping = skipping._replace(certain=certain)
-        # One path must decide, or each of two copies of a verse could leave it to the other.
-        sung = [chance > 0.5 for chance in search(passage, lattice, skipping, best=True).sung]
-        sung = _with_wordless(passage, sung) if any(sung) else sung
+    sung = [chance >= _SUNG for chance in chances]
+    if not all(sung):
+        sung = _with_wordless(passage, sung)
+        if not all(sung):
+            # One path must decide, or each of two copies of a verse could leave it to the other.
+            certain |= {phrase.line.id for phrase in compress(passage.phrases, sung)}
+            path = search(passage, lattice, skipping._replace(certain=certain), best=True)
+            sung = _with_wordless(passage, [chance > 0.5 for chance in path.sung])
         found = search(passage.keeping(sung), lattice).words if any(sung) else []
     kept = passage.keeping(sung)
     poor = bool(found) and np.mean([word.fit for word in found]) < lattice.poor_fit
@@ -58,6 +59,8 @@ def _mostly_other_singing(passage: Passage, found: list[Found], voice: Array) ->
 
 
 def _with_wordless(passage: Passage, sung: list[bool]) -> list[bool]:
+    if not any(sung):
+        return sung
     kept: list[bool] = []
     for heard, group in groupby(zip(sung, passage.phrases, strict=True), lambda pair: pair[0]):
         run = [phrase for _, phrase in group]
