@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from threading import Event, Thread
 from typing import Any, TypeVar
 
@@ -84,7 +85,8 @@ class Jobs(QObject):
 
     def post(self, progress: Progress, function: Callable[..., object], *arguments: Any) -> None:
         """From a job's thread: call a function on the window's, if the job still runs by then."""
-        self._posted.emit((progress, function, arguments))
+        with suppress(RuntimeError):  # the window has gone
+            self._posted.emit((progress, function, arguments))
 
     def cancel(self, *jobs: Job) -> None:
         for job in jobs:

@@ -88,6 +88,10 @@ class Window(QMainWindow):
         typing = Typing(session, modelling, jobs)
         self.desk = Desk(timeline, self.editing, typing, self.reviewing, jobs, messages)
         self.asking = Asking(self)
+        # With no parent, the collector could destroy them and their timers on any job's thread.
+        controls = (self.audio, modelling, listening, self.dragging, self.tapping, typing)
+        for part in (session, jobs, view, player, self._recovery, *controls):
+            part.setParent(self)
         self.welcome = Welcome(
             self.files.choose, self.files.new, lambda path: self.files.open([path])
         )

@@ -40,6 +40,7 @@ def released(result: Song, song: Song, line_ids: Collection[int]) -> Song:
 
     def as_sure_as_before(line: Line) -> Line:
         words = [replace(w, confidence=confidences.get(w.id, w.confidence)) for w in line.words]
-        return replace(line, words=tuple(words)) if line.id in line_ids else line
+        return replace(line, words=tuple(words))
 
-    return with_stamps(result, restored).map_lines(as_sure_as_before)
+    result = with_stamps(result, restored)
+    return result.with_lines({n.id: as_sure_as_before(n) for n in result.lines if n.id in line_ids})
