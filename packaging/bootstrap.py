@@ -85,6 +85,8 @@ def install_project(target: str) -> None:
     install_cpu_torch()
     if not succeeds(*PIP, "--editable", target):
         sys.exit("pip could not install Singline, for the reason above.")
+    # pip compiles what it copies, but not an editable install.
+    succeeds(PROGRAMS / "python", "-m", "compileall", "-q", ROOT / "app", ROOT / "core")
     stamp.write_bytes(wanted)
 
 
