@@ -32,7 +32,7 @@ class Lyrics(SheetView):
         self.setUndoRedoEnabled(False)  # the session's history covers the text too
         self.setTabChangesFocus(True)
         self.setAcceptRichText(False)
-        self.textChanged.connect(lambda: self._ours or typing.note(lambda: self.sheet))
+        self.textChanged.connect(self._note_typing)
         self.cursorPositionChanged.connect(self._select_at_caret)
         typing.taken.connect(self._select_at_caret)
         session.changed.connect(self._show_song)
@@ -72,6 +72,10 @@ class Lyrics(SheetView):
             menu.addAction(title, lambda: self._editing.overrule([row.id for row in rows]))
         menu.exec(event.globalPos())
         menu.deleteLater()
+
+    def _note_typing(self) -> None:
+        if not self._ours:
+            self._typing.note(lambda: self.sheet)
 
     def _show_song(self) -> None:
         before, self._typed_map = self._typed_map, self._map
