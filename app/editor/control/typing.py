@@ -42,6 +42,10 @@ class Typing(QObject):
         """The text has changed. It is asked for when typing pauses, or when the song is needed."""
         self._text = text
         self._pause.start()
+        # Their results would force a reading between two keys. The next reading asks again.
+        if self._filling and self._session.history.now.run is self._run:
+            self._jobs.cancel(*self._filling)
+            self._filling = set()
 
     def _read_aside(self) -> None:
         if self._text:
@@ -68,18 +72,17 @@ class Typing(QObject):
         return replace(self._run_began_with, next_id=session.song.next_id)
 
     def _take(self, song: Song) -> None:
-        session, before = self._session, self._session.song
+        session = self._session
         same_spell = session.history.now.run is self._run
         if not same_spell or time.monotonic() - self._last_taken > _NEW_STEP_S:
             self._run = object()
-        if same_spell:
-            self._jobs.cancel(*self._filling)  # those words are new again in this reading
         self._text, self._last_taken, self.taking = None, time.monotonic(), True
         session.edit("Typing", lambda _: song, self._run)
         self.taking = False
         self.taken.emit()
         if session.blocks.timed:
-            lines = [session.blocks.by_id[line_id].line for line_id in changed_lines(before, song)]
+            changed = changed_lines(self._run_began_with, song)
+            lines = [session.blocks.by_id[line_id].line for line_id in changed]
             running = set(self._jobs.running)
             self._modelling.mend(self._run, [n.id for n in lines if _lacks_times(n)], Depth.FILL)
             self._filling = set(self._jobs.running) - running

@@ -11,6 +11,7 @@ from threading import Lock, Thread
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from singline.app.editor.faults import sentence
 from singline.app.editor.model.wire import Evidence, Sender
@@ -100,6 +101,7 @@ def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the window decides when to stop
     if sys.platform != "win32":
         os.nice(10)  # on two cores, the window must win them whenever it wants one
+    threadpool_limits(1, "blas")  # its threads spin while they wait for a core that is taken
     host = Host()
     running: dict[int, Progress] = {}
 
