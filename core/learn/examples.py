@@ -87,4 +87,5 @@ def _by_ear(sounds: list[int], scores: Array) -> Array:
         stay = scores[:, sound] + (0 if sound < len(VOWELS) else _CONSONANT_STAY)
         states.append(trellis.add(0, scores[:, sound], stay, [Arc(states[-1])]))
     solution = trellis.solve(len(scores), [Arc(states[-1])])
-    return np.take(sounds, np.argmax([solution.visits(state) for state in states[1:]], axis=0))
+    owners = np.argmax([solution.visits(state) for state in states[1:]], axis=0)
+    return np.asarray(np.take(sounds, owners))

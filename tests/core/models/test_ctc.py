@@ -105,7 +105,7 @@ def test_a_song_of_three_windows_is_aligned_to_its_known_times(tiny, tmp_path):
     timed = align_song(song, Progress(), model=tiny, device="cpu")
     assert timed.model == tiny
     starts = [word.start.ms for word in timed.words]
-    assert starts == pytest.approx([1000 * start_s for _, start_s in sung], abs=100)
+    assert starts == pytest.approx([1000 * start_s for _, start_s in sung], abs=60)
 
 
 def test_real_ctc_weights_time_the_demo():
@@ -115,7 +115,7 @@ def test_real_ctc_weights_time_the_demo():
     model = "facebook/wav2vec2-base-960h"
     timed = align_song(song, Progress(), model=model, device="cpu", use_cache=False)
     expected = [start_ms for _, start_ms, _, line in demo_words() if line < 2]
-    assert [word.start.ms for word in timed.words] == pytest.approx(expected, abs=300)
+    assert [word.start.ms for word in timed.words] == pytest.approx(expected, abs=150)
 
 
 @pytest.mark.filterwarnings("ignore")  # torch's, about tracing
