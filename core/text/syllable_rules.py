@@ -43,7 +43,6 @@ _SLAVIC = Rules(
     rf"ou|au|(?<![{_V}])[rlŕĺ](?![{_V}])(?<=.[rlŕĺ])(?!j)|{_VOWEL}",
     "[sšzž]?[pbtdkgvfh][rlř]|[sš][tpk]|ch|d[zž]|[ln]j|[pbtdkgvmsc]j|[stdk]v",
 )
-_ONE_VOWEL_EACH = Rules(_VOWEL)
 _NORDIC = Rules(f"aa|[aeoø][iy]|au|øy|{_VOWEL}", f"{_STOP_LIQUID}|s?[kt]?j")
 _FINNIC = Rules(rf"({_VOWEL})\1|[aeouyäöõü]i|[aeio]u|[äöe]y|ie|uo|yö|{_VOWEL}")
 _AUSTRONESIAN = Rules(f"a[iu]$|(?!y){_VOWEL}", "n[gy]|sy|kh|[cst]h|[pbtdkg]r")
