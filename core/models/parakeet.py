@@ -22,7 +22,7 @@ _COMMON_TOKENS = (300, 1500)  # the vocabulary runs from the commonest pieces to
 _STRETCH = 250  # frames transcribed as one; stretches run side by side
 _BATCH = 64
 
-_Memory = Floats  # the prediction network's: (layers, output and cell, batch, width)
+Memory = Floats  # the prediction network's: (layers, output and cell, batch, width)
 
 
 class Parakeet:
@@ -33,13 +33,13 @@ class Parakeet:
     hop = HOP
 
     def __init__(self, folder: Path) -> None:
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tables = load_file(folder / "tables.safetensors")
         self._embedding = self._tables["decoder.embedding.weight"]
         self.blank = len(self._embedding) - 1  # the joint's rows after it are durations
         self.joint_weight: Floats = self._tables["joint.head.weight"]
         self.joint_bias: Floats = self._tables["joint.head.bias"]
-        pieces = self._tokenizer.get_vocab()
+        pieces = self.tokenizer.get_vocab()
         letters = {piece for piece in pieces if len(piece) == 1 and piece.islower()}
         self.alphabet = frozenset(letters | {"'"})
 
@@ -48,7 +48,7 @@ class Parakeet:
         return np.asarray((mel - mel.mean(axis=0)) / (mel.std(axis=0, ddof=1) + 1e-5), np.float32)
 
     def finish(self, outputs: Tracks) -> Tracks:
-        logits = self._joint(outputs["frames"], self._typical_state)
+        logits = self.joint(outputs["frames"], self._typical_state)
         tokens, peak = logits[:, : self.blank], logits[:, : self.blank].max(axis=1)
         any_token = peak + np.log(np.exp(tokens - peak[:, None]).sum(axis=1))
         halved = {name: track.astype(np.float16) for name, track in outputs.items()}
@@ -57,7 +57,7 @@ class Parakeet:
     def spell(self, word: str) -> list[Token]:
         if word == "i" or word.startswith("i'"):
             word = word.capitalize()  # the model writes case, and never this word in lower case
-        encoded = self._tokenizer.encode(word, add_special_tokens=False)
+        encoded = self.tokenizer.encode(word, add_special_tokens=False)
         return [Token(id, at) for id, (at, _) in zip(encoded.ids, encoded.offsets, strict=True)]
 
     def predict(self, lines: Sequence[Sequence[int]]) -> list[Floats]:
@@ -66,11 +66,11 @@ class Parakeet:
         longest_first = sorted(range(len(lines)), key=lambda index: -len(lines[index]))
         for first in range(0, len(lines), _BATCH):
             batch = longest_first[first : first + _BATCH]
-            memory = self._no_memory(len(batch))
+            memory = self.no_memory(len(batch))
             for step in range(len(lines[batch[0]])):
                 batch = [index for index in batch if len(lines[index]) > step]
                 tokens = [lines[index][step - 1] if step else self.blank for index in batch]
-                outputs, memory = self._advance(np.array(tokens), memory[:, :, : len(batch)])
+                outputs, memory = self.advance(np.array(tokens), memory[:, :, : len(batch)])
                 for index, output in zip(batch, outputs, strict=True):
                     states[index][step] = output
         return states
@@ -78,7 +78,7 @@ class Parakeet:
     def transcribe(self, tracks: Tracks, first: int, last: int) -> list[Heard]:
         words: list[Heard] = []
         for frame, token in sorted(self._emissions(tracks["frames"], first, last), key=_frame):
-            piece = self._tokenizer.id_to_token(token) or ""
+            piece = self.tokenizer.id_to_token(token) or ""
             start_ms, end_ms = (samples_to_ms(n * HOP, RATE) for n in (frame, frame + 1))
             if piece.startswith(_WORD_START) or not words:
                 words.append(Heard(piece.removeprefix(_WORD_START), start_ms, end_ms))
@@ -96,17 +96,17 @@ class Parakeet:
         """Greedy decoding: each token, with its frame."""
         at = np.arange(first, last, _STRETCH)
         ends = np.minimum(at + _STRETCH, last)
-        state, memory = self._advance(np.full(len(at), self.blank), self._no_memory(len(at)))
+        state, memory = self.advance(np.full(len(at), self.blank), self.no_memory(len(at)))
         found: list[tuple[int, int]] = []
         stalled = np.zeros(len(at), bool)
         while len(live := np.flatnonzero(at < ends)):
-            logits = self._joint(frames[at[live]], state[live])
+            logits = self.joint(frames[at[live]], state[live])
             tokens = logits[:, : self.blank + 1].argmax(axis=1)
             spoke = tokens != self.blank
             if spoke.any():
                 rows = live[spoke]
                 found += zip(at[rows].tolist(), tokens[spoke].tolist(), strict=True)
-                state[rows], memory[:, :, rows] = self._advance(tokens[spoke], memory[:, :, rows])
+                state[rows], memory[:, :, rows] = self.advance(tokens[spoke], memory[:, :, rows])
             jump = np.maximum(logits[:, self.blank + 1 :].argmax(axis=1), ~spoke | stalled[live])
             stalled[live] = jump == 0
             at[live] += jump
@@ -117,14 +117,14 @@ class Parakeet:
         lines = np.linspace(*_COMMON_TOKENS, 96, dtype=int).reshape(6, -1).T.tolist()
         return np.asarray(np.concatenate(self.predict(lines)).mean(axis=0), np.float32)
 
-    def _joint(self, frames: Array, state: Floats) -> Floats:
+    def joint(self, frames: Array, state: Floats) -> Floats:
         hidden = np.maximum(frames + state, 0)
         return np.asarray(hidden @ self.joint_weight.T + self.joint_bias, np.float32)
 
-    def _no_memory(self, batch: int) -> _Memory:
+    def no_memory(self, batch: int) -> Memory:
         return np.zeros((_LAYERS, 2, batch, self._embedding.shape[1]), np.float32)
 
-    def _advance(self, tokens: Array, memory: _Memory) -> tuple[Floats, _Memory]:
+    def advance(self, tokens: Array, memory: Memory) -> tuple[Floats, Memory]:
         """One step of the prediction network's LSTM."""
         x, after = self._embedding[tokens], np.empty_like(memory)
         for layer, (output, cell) in enumerate(memory):
