@@ -19,7 +19,7 @@ from singline.core.learn.fit import UPDATES, fit
 from singline.core.learn.labelled import Labelled, labelled_songs
 from singline.core.learn.scores import errors_of
 from singline.core.models.hearing import RATE, Floats, Hearing
-from singline.core.models.listen import hear_samples
+from singline.core.models.listen import hear_samples, keeping_encoder
 from singline.core.tasks.align import hearing_of
 
 _FOLDS = 3
@@ -90,6 +90,7 @@ def save_head(head: Weights, path: Path) -> None:
     write_atomically(path, safetensors.numpy.save(halved))
 
 
+@keeping_encoder()
 def lessons_from(
     songs: Sequence[Labelled], hearings: Sequence[Hearing], recipe: Recipe, progress: Progress
 ) -> list[Lesson]:

@@ -1,6 +1,9 @@
 """From a recording to its hearing: choose a model, get it ready, and listen or recall."""
 
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -19,10 +22,21 @@ from singline.core.models.listener import Listener
 from singline.core.models.prepare import Download, download_for, prepare
 from singline.core.models.windows import CONTEXT_S
 
-__all__ = ["Download", "Source", "cached_hearing", "hear", "hear_samples", "pending_download"]
+__all__ = [
+    "Download",
+    "Source",
+    "cached_hearing",
+    "hear",
+    "hear_samples",
+    "keeping_encoder",
+    "pending_download",
+]
 
 _MEL, _SAMPLES = ".mel", ".samples"  # cached beside the tracks
 _POLL_S = 0.25
+
+_Loader = Callable[[store.Converted, Device], Listener]
+_loader = ContextVar[_Loader]("loader", default=Listener)
 
 
 class Source(NamedTuple):
@@ -79,10 +93,10 @@ def cached_hearing(source: Source, model: str) -> Hearing | None:
 
 
 def hear_samples(samples: Floats, model: str, progress: Progress, device: str = "auto") -> Hearing:
-    """Listen to mono sound at `RATE`, with no cache. The encoder stays loaded for the next call."""
+    """Listen to mono sound at `RATE`, with no cache."""
     place = pick_device(device)
     converted = _prepare_first(candidates(model, None, device), place, progress)
-    return _kept_listener(converted, place).hear(samples, progress)
+    return _loader.get()(converted, place).hear(samples, progress)
 
 
 def pending_download(model: str, language: str | None, device: str = "auto") -> Download | None:
@@ -90,13 +104,20 @@ def pending_download(model: str, language: str | None, device: str = "auto") -> 
     return download_for(candidates(model, language, device)[0], pick_device(device))
 
 
-_kept_listener = lru_cache(1)(Listener)
+@contextmanager
+def keeping_encoder() -> Iterator[None]:
+    """Within this, the calling thread loads an encoder once for any number of recordings."""
+    before = _loader.set(lru_cache(1)(Listener))
+    try:
+        yield
+    finally:
+        _loader.reset(before)
 
 
 def _start_loading(model: store.Converted, device: Device) -> Future[Listener]:
     """Loading cannot be interrupted, so a cancelled job leaves it behind to finish."""
     pool = ThreadPoolExecutor(1)
-    loading = pool.submit(Listener, model, device)
+    loading = pool.submit(_loader.get(), model, device)
     pool.shutdown(wait=False)
     return loading
 
