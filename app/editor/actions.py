@@ -1,37 +1,27 @@
 """The one table of commands. Menus, keys, the palette and the manual's key list all read it."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from functools import partial
 
+from singline.app.editor.action import Action, Menu
+from singline.app.editor.control.melody import MELODY_MENU
 from singline.app.editor.control.modelling import Depth
+from singline.app.editor.control.queue import QUEUE_ACTIONS
 from singline.core.song import restructure, retime
 from singline.core.song.marks import Edge
 from singline.core.song.parts import Level
 
-if TYPE_CHECKING:
-    from singline.app.editor.window import Window
-
 NUDGE_MS, SLIDE_MS, SKIP_MS = 10, 50, 2000
 START, END = Edge
 
-
-class Action(NamedTuple):
-    name: str  # never changes, since rebound keys are saved under it
-    title: str
-    keys: str  # separated by spaces
-    run: Callable[["Window"], object]
-    checked: Callable[["Window"], bool] | None = None
-
-
-A = Action
-# Each menu is a list of groups, which separators divide.
+A, ALWAYS = Action, partial(Action, needs_song=False)
 # fmt: off
-MENUS: dict[str, list[list[Action]]] = {
+MENUS: dict[str, Menu] = {
     "File": [
         [
-            A("new", "New", "Ctrl+N", lambda w: w.files.new()),
-            A("open", "Open…", "Ctrl+O", lambda w: w.files.choose()),
+            ALWAYS("new", "New", "Ctrl+N", lambda w: w.files.new()),
+            ALWAYS("open", "Open…", "Ctrl+O", lambda w: w.files.choose()),
             A("import", "Import Lyrics…", "Ctrl+I", lambda w: w.files.choose_lyrics()),
+            *QUEUE_ACTIONS,
         ], [
             A("save", "Save", "Ctrl+S", lambda w: w.files.save()),
             A("save-as", "Save As…", "Ctrl+Shift+S", lambda w: w.files.save_as()),
@@ -41,7 +31,7 @@ MENUS: dict[str, list[list[Action]]] = {
             A("relink", "Relink Audio…", "", lambda w: w.audio.choose("Relink Audio")),
             A("replace-audio", "Replace Audio…", "", lambda w: w.audio.choose("Replace Audio")),
         ], [
-            A("quit", "Quit", "Ctrl+Q", lambda w: w.close()),
+            ALWAYS("quit", "Quit", "Ctrl+Q", lambda w: w.close()),
         ],
     ],
     "Edit": [
@@ -100,7 +90,7 @@ MENUS: dict[str, list[list[Action]]] = {
               lambda w: w.modelling.realign_selection()),
             A("realign-on", "Re-align from Here On", "Ctrl+F5",
               lambda w: w.modelling.realign_onwards()),
-            A("model", "Choose Model…", "", lambda w: w.asking.model()),
+            ALWAYS("model", "Choose Model…", "", lambda w: w.asking.model()),
         ], [
             A("start-earlier", "Start 10 ms Earlier", "Alt+Left",
               lambda w: w.editing.nudge(START, -NUDGE_MS)),
@@ -145,6 +135,7 @@ MENUS: dict[str, list[list[Action]]] = {
             A("tap-line", "Tap This Line Again", "Shift+T", lambda w: w.tapping.redo_line()),
         ],
     ],
+    "Melody": MELODY_MENU,
     "Play": [
         [
             A("play", "Play or Pause", "Space", lambda w: w.listening.toggle()),
@@ -166,7 +157,7 @@ MENUS: dict[str, list[list[Action]]] = {
             A("slower", "Slower", "-", lambda w: w.listening.step_speed(-1)),
             A("faster", "Faster", "= +", lambda w: w.listening.step_speed(1)),
         ], [
-            A("output", "Sound Output and Latency…", "", lambda w: w.asking.output()),
+            ALWAYS("output", "Sound Output and Latency…", "", lambda w: w.asking.output()),
         ],
     ],
     "View": [
@@ -184,20 +175,20 @@ MENUS: dict[str, list[list[Action]]] = {
               lambda w: w.toggle("spectrogram"), lambda w: w.preferences.spectrogram),
             A("full-screen", "Full-Screen Preview", "F11", lambda w: w.desk.toggle_full_screen()),
         ], [
-            A("theme-system", "System Theme", "",
+            ALWAYS("theme-system", "System Theme", "",
               lambda w: w.set_theme("system"), lambda w: w.preferences.theme == "system"),
-            A("theme-light", "Light Theme", "",
+            ALWAYS("theme-light", "Light Theme", "",
               lambda w: w.set_theme("light"), lambda w: w.preferences.theme == "light"),
-            A("theme-dark", "Dark Theme", "",
+            ALWAYS("theme-dark", "Dark Theme", "",
               lambda w: w.set_theme("dark"), lambda w: w.preferences.theme == "dark"),
         ],
     ],
     "Help": [
         [
-            A("palette", "Find a Command…", "Ctrl+K Ctrl+Shift+P",
+            ALWAYS("palette", "Find a Command…", "Ctrl+K Ctrl+Shift+P",
               lambda w: w.commands.open_palette()),
-            A("keys", "Keys…", "F1", lambda w: w.commands.edit_keys()),
-            A("about", "About Singline", "", lambda w: w.asking.about()),
+            ALWAYS("keys", "Keys…", "F1", lambda w: w.commands.edit_keys()),
+            ALWAYS("about", "About Singline", "", lambda w: w.asking.about()),
         ],
     ],
 }

@@ -10,7 +10,8 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from singline.app.editor.actions import ACTIONS, MENUS, Action
+from singline.app.editor.action import Action
+from singline.app.editor.actions import ACTIONS, MENUS
 from singline.app.editor.widgets import attempt
 
 if TYPE_CHECKING:
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
 # These mean nothing to a text field or a list. Other keys work only while the timeline has the
 # focus, or typing a lyric would set them off.
 _ANYWHERE = re.compile(r"(Ctrl\+)?(Shift\+)?F\d+|Ctrl\+(Alt\+)?(Shift\+)?[^A]")
-_WITH_NO_SONG = {"new", "open", "quit", "model", "output", "palette", "keys", "about"}
 _REPEATING = re.compile("Left|Right|Up|Down")  # when held; a tap or an accept must not
 _ALSO_REPEATING = {"undo", "redo", "zoom-in", "zoom-out", "back", "forward"}
 _CONTEXT = (
@@ -63,7 +63,7 @@ class Commands(QObject):
     def refresh(self) -> None:
         window = self._window
         for name, made in self.actions.items():
-            made.setEnabled(window.at_work or name in _WITH_NO_SONG or name.startswith("theme"))
+            made.setEnabled(window.at_work or not ACTIONS[name].needs_song)
             if checked := ACTIONS[name].checked:
                 made.setChecked(checked(window))
         now, past, future = window.session.history

@@ -14,7 +14,9 @@ from singline.app.editor.control.dragging import Dragging
 from singline.app.editor.control.editing import Editing
 from singline.app.editor.control.files import Files
 from singline.app.editor.control.listening import Listening
+from singline.app.editor.control.melody import Melody
 from singline.app.editor.control.modelling import Modelling
+from singline.app.editor.control.queue import Queue
 from singline.app.editor.control.reviewing import Reviewing
 from singline.app.editor.control.selecting import Selecting
 from singline.app.editor.control.tapping import Tapping
@@ -66,9 +68,12 @@ class Window(QMainWindow):
     dragging: Dragging
     tapping: Tapping
     reviewing: Reviewing
+    melody: Melody
+    queue: Queue
 
     def __init__(self, model: ModelProcess) -> None:
         super().__init__()
+        self.model = model
         preferences = self.preferences = Preferences.load()
         apply_theme(preferences.theme)
         session, jobs, view = self.session, self.jobs, self.view = Session(), Jobs(), View()
@@ -88,6 +93,7 @@ class Window(QMainWindow):
         typing = Typing(session, modelling, jobs)
         self.desk = Desk(timeline, self.editing, typing, self.reviewing, jobs, messages)
         self.asking = Asking(self)
+        self.melody, self.queue = Melody(self), Queue(self)
         # With no parent, the collector could destroy them and their timers on any job's thread.
         controls = (self.audio, modelling, listening, self.dragging, self.tapping, typing)
         for part in (session, jobs, view, player, self._recovery, *controls):
@@ -163,10 +169,7 @@ class Window(QMainWindow):
         return bool(paths)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        rendering = "A video is still being rendered. Stop it, and quit?"
-        if not self.files.may_close() or (
-            self.desk.renders.unfinished and not self.messages.ask(rendering, "Quit")
-        ):
+        if not self.files.may_close() or not self._may_stop_work():
             event.ignore()
             return
         if self.desk.preview.isWindow():
@@ -180,6 +183,14 @@ class Window(QMainWindow):
         self.desk.renders.clear_queue()
         self.jobs.close()
         self._recovery.close()
+
+    def _may_stop_work(self) -> bool:
+        at_work = {
+            "A video is still being rendered.": self.desk.renders.unfinished,
+            "A folder of songs is still being timed.": self.queue.busy,
+        }
+        work = next((text for text, busy in at_work.items() if busy), None)
+        return not work or bool(self.messages.ask(f"{work} Stop it, and quit?", "Quit"))
 
     def _connect(self) -> None:
         session, timeline, messages = self.session, self.desk.timeline, self.messages

@@ -50,7 +50,7 @@ class Modelling(QObject):
 
     def align(self) -> None:
         """Listen if need be, then time every line."""
-        self._listen(lambda: self._align(None))
+        self.listen(lambda: self._align(None))
 
     def realign_selection(self) -> None:
         self.realign(self._session.line_ids)
@@ -63,7 +63,7 @@ class Modelling(QObject):
         if self.evidence:
             self._align(line_ids)
         else:
-            self._listen(lambda: self._align(line_ids))
+            self.listen(lambda: self._align(line_ids))
 
     def resolve(self, song: Song, line_ids: Sequence[int], done: Callable[[Song], object]) -> None:
         """Re-solve some lines, quickly. With no hearing, or on failure, they stay as they are."""
@@ -99,7 +99,8 @@ class Modelling(QObject):
             self._jobs.cancel(self._aligning)
             self._messages.say("Aligning was cancelled.")
 
-    def _listen(self, then: Callable[[], object]) -> None:
+    def listen(self, then: Callable[[], object]) -> None:
+        """Have the model hear the recording, asking before any download."""
         song, choice = self._session.song, self.choice
         if song.recording is None:
             raise AudioError("Open the song's audio first: drop it on the window, or use Open.")

@@ -5,7 +5,7 @@ import pickle
 import signal
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from threading import Lock, Thread
 from typing import TYPE_CHECKING, NamedTuple
@@ -65,6 +65,9 @@ class Host:
             solved = self._aligner(song).resolve(song, line_ids)
         changed = changed_lines(song, solved)
         return {line.id: line for line in solved.lines if line.id in changed}
+
+    def run(self, progress: Progress, work: Callable[[Progress], object]) -> object:
+        return work(progress)
 
     def _hold(self, progress: Progress, song: Song, aligner: "Aligner") -> Evidence:
         start_ms, step_ms, values = aligner.activity()

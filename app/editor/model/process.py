@@ -3,12 +3,12 @@
 import pickle
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import count
 from queue import SimpleQueue
 from threading import Lock, Thread
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 from singline.app.editor.model.wire import Evidence, Sender
 from singline.core.base.errors import ModelError
@@ -16,6 +16,7 @@ from singline.core.base.progress import Progress
 from singline.core.song.document import Song
 from singline.core.song.parts import excerpt
 
+T = TypeVar("T")
 _STOPPED = "The model stopped unexpectedly, perhaps for lack of memory; nothing of yours was lost."
 
 
@@ -45,6 +46,10 @@ class ModelProcess:
 
     def resolve(self, song: Song, line_ids: Sequence[int], progress: Progress) -> Song:
         return song.with_lines(self._call("resolve", progress, excerpt(song, line_ids), line_ids))
+
+    def run(self, work: Callable[[Progress], T], progress: Progress) -> T:
+        """Any task of the core: a module's function, or a `partial` of one."""
+        return cast(T, self._call("run", progress, work))
 
     def close(self) -> None:
         with self._lock:
