@@ -10,13 +10,20 @@ from singline.core.base.errors import Cancelled, SinglineError
 
 COMMANDS = {
     "align": "Time a song's lyrics against its recording.",
+    "transcribe": "Write down and time the lyrics of a song that has none.",
+    "batch": "Time every song in a music library.",
+    "edit": "Open a project, a timed file or a song in the window.",
     "convert": "Write a timed file in other formats.",
     "render": "Make a karaoke video.",
-    "edit": "Open a project, a timed file or a song in the window.",
+    "melody": "Find the sung notes, for a singing-game chart.",
+    "separate": "Split a recording into vocals and accompaniment.",
+    "translate": "Fill a project's translation row.",
     "demo": "Time a bundled clip, export it and show it.",
     "models": "List, fetch and remove models.",
-    "evaluate": "Measure timing against songs whose times are known.",
-    "train": "Train a boundary head on corrected songs.",
+    "doctor": "Check this computer, and say how to fix what is wrong.",
+    "evaluate": "Measure timing, transcripts and notes against known songs.",
+    "corpus": "Cut songs and their lyrics into a corpus for training.",
+    "train": "Train a boundary head, or adapt Whisper to singing.",
 }
 
 
@@ -66,3 +73,7 @@ def main() -> None:
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # lyrics outrun a console's code page
     cli()
+
+
+if __name__ == "__main__":  # as `accelerate launch -m` runs it
+    main()

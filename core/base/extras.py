@@ -7,7 +7,7 @@ from typing import Literal
 
 from singline.core.base.errors import SinglineError
 
-Extra = Literal["separate", "train", "cluster"]
+Extra = Literal["separate", "translate", "train", "cluster"]
 
 
 @contextmanager
