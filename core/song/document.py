@@ -11,6 +11,7 @@ from typing import NamedTuple, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
+from singline.core.song.stems import Stems
 from singline.core.song.style import Style
 
 
@@ -48,8 +49,9 @@ class NoteKind(StrEnum):
 class Note(Struct, frozen=True, omit_defaults=True):
     start_ms: int
     end_ms: int
-    pitch: int | None = None  # MIDI number
+    pitch: int | None = None  # MIDI number; None where it is not known, which games do not score
     kind: NoteKind = NoteKind.NORMAL
+    source: Source = Source.IMPORT  # only the model's notes are ever found again
 
 
 class Syllable(Struct, frozen=True, omit_defaults=True):
@@ -200,6 +202,7 @@ class Recording(Struct, frozen=True, omit_defaults=True):
     from_ms: int = 0
     to_ms: int | None = None
     picture: tuple[int, int] | None = None  # a video's width and height, which karaoke must fit
+    stems: Stems = Stems()
 
 
 class Song(Struct, frozen=True, omit_defaults=True):
