@@ -71,6 +71,7 @@ class Word(Struct, frozen=True, omit_defaults=True):
     split_by_person: bool = False  # its syllables are never worked out again
     backing: bool = False  # may overlap the lead
     confidence: float | None = None  # the chance that its start is within 0.3 s
+    unclear: bool = False  # transcribed, and perhaps misheard
 
     @property
     def text(self) -> str:
