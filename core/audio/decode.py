@@ -163,10 +163,14 @@ def read_mono(
     from_ms: int = 0,
     to_ms: int | None = None,
 ) -> Samples:
-    """The recording, or a part of it, mixed down and resampled for analysis."""
-    first = ms_to_samples(from_ms, rate)
-    last = None if to_ms is None else ms_to_samples(to_ms, rate)
-    data = bytearray()
+    """The recording, or a part of it, mixed down and resampled for analysis.
+
+    A part that starts before the file does has silence in front.
+    """
+    lead_in = ms_to_samples(max(-from_ms, 0), rate)
+    first = ms_to_samples(max(from_ms, 0), rate)
+    last = None if to_ms is None else max(lead_in + ms_to_samples(to_ms, rate), 0)
+    data = bytearray(4 * lead_in)
     with open_track(path, track) as source:
         resampler = soxr.ResampleStream(source.rate, rate, 1)
         for block in source.blocks(progress):

@@ -55,7 +55,7 @@ def load(key: str) -> dict[str, Array] | None:
 def save(key: str, arrays: Mapping[str, Array]) -> None:
     with suppress(OSError, OutputError):
         hearings_folder().mkdir(parents=True, exist_ok=True)
-        _trim(MAX_BYTES - sum(array.nbytes for array in arrays.values()))
+        trim(hearings_folder(), MAX_BYTES - sum(array.nbytes for array in arrays.values()))
         with replacing(hearings_folder() / key) as draft, draft.open("wb") as file:
             crc = 0
             for piece in _pieces(arrays):
@@ -80,10 +80,10 @@ def _is_intact(path: Path) -> bool:
         return size >= _HEADER_BYTES and file.read() == crc.to_bytes(_CRC_BYTES)
 
 
-def _trim(room: int) -> None:
+def trim(folder: Path, room: int) -> None:
     """Keep the entries used last that fit, and no draft that a killed run abandoned."""
     entries = []
-    for path in hearings_folder().iterdir():
+    for path in folder.iterdir():
         with suppress(OSError):  # another run may be trimming too
             entries.append((path.stat(), path))
     for stat, path in sorted(entries, key=lambda entry: -entry[0].st_mtime):

@@ -33,17 +33,19 @@ class CpuEncoder:
         self._steps = [(stage.inputs, stage.outputs, self._load(stage)) for stage in plan.stages]
 
     def __call__(self, batch: Sequence[Floats], progress: Progress) -> list[Tracks]:
-        return [self._encode(features, progress) for features in batch]
+        results = (self.run({FEATURES: features[None]}, progress) for features in batch)
+        return [{name: rows[0] for name, rows in result.items()} for result in results]
 
-    def _encode(self, features: Floats, progress: Progress) -> Tracks:
+    def run(self, given: Tracks, progress: Progress) -> dict[str, Array]:
+        """Every output of the graph, from its named inputs."""
         options = onnxruntime.RunOptions()
         options.log_severity_level = _FATAL_ONLY
-        values: dict[str, Array] = {FEATURES: features[None]}
+        values = dict(given)
         with progress.interrupting(lambda: setattr(options, "terminate", True)):
             for n, (inputs, outputs, step) in enumerate(self._steps):
-                given = [values.pop(x) if self._last_reader[x] == n else values[x] for x in inputs]
-                values.update(zip(outputs, step(given, options), strict=True))
-        return {name: values[name][0] for name in self._outputs}
+                read = [values.pop(x) if self._last_reader[x] == n else values[x] for x in inputs]
+                values.update(zip(outputs, step(read, options), strict=True))
+        return {name: values[name] for name in self._outputs}
 
     def _load(self, stage: Subgraph | Linear) -> _Step:
         return self._linear(stage) if isinstance(stage, Linear) else self._subgraph(stage)

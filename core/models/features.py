@@ -23,7 +23,7 @@ def log_mel(samples: Floats, bands: int) -> Floats:
     mel = np.empty((len(frames), bands), np.float32)
     for first in range(0, len(frames), _BLOCK):
         spectrum = np.fft.rfft(frames[first : first + _BLOCK] * taper, FFT)
-        mel[first : first + _BLOCK] = (spectrum.real**2 + spectrum.imag**2) @ _filters(bands)
+        mel[first : first + _BLOCK] = (spectrum.real**2 + spectrum.imag**2) @ mel_filters(bands)
     mel += 2**-24
     return np.log(mel, out=mel)
 
@@ -34,12 +34,12 @@ def boundary_mel(samples: Floats) -> Array:
 
 
 @cache
-def _filters(bands: int) -> Floats:
+def mel_filters(bands: int, fft: int = FFT) -> Floats:
     """Triangles of equal area on Slaney's scale: linear to 1 kHz (15 mels), then logarithmic."""
     log_step = np.log(6.4) / 27
     mels = np.linspace(0, 15 + np.log(RATE / 2000) / log_step, bands + 2)
     edges = np.where(mels < 15, mels * 200 / 3, 1000 * np.exp(log_step * (mels - 15)))
     low, centre, high = edges[:-2], edges[1:-1], edges[2:]
-    hertz = np.fft.rfftfreq(FFT, 1 / RATE)[:, None]
+    hertz = np.fft.rfftfreq(fft, 1 / RATE)[:, None]
     triangles = np.minimum((hertz - low) / (centre - low), (high - hertz) / (high - centre))
     return np.asarray(triangles.clip(0) * 2 / (high - low), np.float32)
