@@ -89,6 +89,14 @@ def export(
     if chosen is project.FORMAT:
         save_project(song, path, backup=True)
         return ()
+    data, lost = encode(song, path, format=format)
+    write_atomically(path, data)
+    return lost
+
+
+def encode(song: Song, path: Path, *, format: str | None = None) -> tuple[bytes, tuple[str, ...]]:
+    """What `export` would write at `path`, and what that loses."""
+    chosen = format_for(path, format)
     if chosen.timed and all(first_time(line) is None for line in song.lines):
         if format or path.suffix.lower() not in plain.FORMAT.suffixes:
             raise OutputError(f"Cannot write {path}: the song has no times yet, so align it first.")
@@ -99,5 +107,4 @@ def export(
         _check_copy(audio := audio_of(song), path)
         data = tags.with_lyrics(audio, tags.Lyrics(data.decode(), embedded.synchronised(song)))
         chosen = embedded.MP3 if path.suffix.lower() == ".mp3" else chosen
-    write_atomically(path, data)
-    return tuple(losses(song, chosen, written))
+    return data, tuple(losses(song, chosen, written))
