@@ -4,13 +4,17 @@ from pathlib import Path
 from typing import Any
 
 import click
+from msgspec.structs import replace
 
 from singline.app.cli import convert
+from singline.app.cli.sound import separator_option
 from singline.app.cli.styling import FILE, dressed, style_options
 from singline.app.cli.terminal import progress_display, say
+from singline.core.song.stems import StemKind
 from singline.core.tasks.export import check_places
 from singline.core.tasks.load import with_audio
 from singline.core.tasks.render import outputs_of, render
+from singline.core.tasks.separate import recording_of, with_separator
 
 
 @click.command("render")
@@ -25,6 +29,8 @@ from singline.core.tasks.render import outputs_of, render
 )
 @convert.audio_option
 @click.option("--backing", type=FILE, help="Play this track instead. Its offset is found.")
+@click.option("--accompaniment", is_flag=True, help="Play the song without its vocals.")
+@separator_option
 @click.option("--video", type=FILE, help="Loop this video behind the lyrics.")
 @click.option("--resolution", default=1080, show_default=True, help="The picture's shorter side.")
 @click.option("--allow-missing-glyphs", is_flag=True, help="Render even what no font can draw.")
@@ -36,6 +42,8 @@ def command(
     output: Path,
     audio: Path | None,
     backing: Path | None,
+    accompaniment: bool,
+    separator: str | None,
     video: Path | None,
     resolution: int,
     allow_missing_glyphs: bool,
@@ -45,13 +53,18 @@ def command(
 ) -> None:
     """Make a karaoke video from a project or any timed file."""
     song = dressed(with_audio(convert.opened(source, encoding), source, audio), looks, force)
-    check_places(outputs_of(output, song, backing), force=force, protected=[source])
+    if backing and (accompaniment or separator):
+        raise click.UsageError("Give --backing or --accompaniment, not both.")
+    if separator:
+        song = replace(song, recording=with_separator(recording_of(song), separator))
+    sound = StemKind.ACCOMPANIMENT if accompaniment or separator else backing
+    check_places(outputs_of(output, song, sound), force=force, protected=[source])
     with progress_display() as progress:
         remarks = render(
             song,
             output,
             progress,
-            backing=backing,
+            backing=sound,
             video=video,
             resolution=resolution,
             allow_missing_glyphs=allow_missing_glyphs,

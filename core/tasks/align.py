@@ -19,6 +19,8 @@ from singline.core.models.catalog import AUTO
 from singline.core.models.hearing import Hearing
 from singline.core.render.backdrop import picture_size
 from singline.core.song.document import Recording, Song
+from singline.core.song.stems import Stems
+from singline.core.tasks.separate import ready_source, recording_of, source_of
 from singline.core.text.language import detect_language
 
 if TYPE_CHECKING:
@@ -49,7 +51,8 @@ def attach_audio(
             f"That part of {path} is empty; the whole is {clock_text(length_ms)} long."
         )
     place, picture = str(path.resolve()), picture_size(path)
-    recording = Recording(place, content, length_ms, track, from_ms, to_ms, picture=picture)
+    stems = old.stems if old and (old.fingerprint, old.track) == (content, track) else Stems()
+    recording = Recording(place, content, length_ms, track, from_ms, to_ms, picture, stems)
     title, artist = title_and_artist(path)
     return replace(
         song, recording=recording, title=song.title or title, artist=song.artist or artist
@@ -85,7 +88,7 @@ def check_lyrics(song: Song) -> None:
     letters = sum(letter.isalnum() for word in song.words for letter in word.text)
     if not letters:
         raise LyricsError("The lyrics have no words to time.")
-    recording = _recording(song)
+    recording = recording_of(song)
     length_ms = min(recording.to_ms or recording.duration_ms, recording.duration_ms)
     length_ms -= recording.from_ms
     if letters > MAX_LETTERS_A_SECOND * length_ms / 1000:
@@ -111,13 +114,16 @@ def listen(
 def hearing_of(
     song: Song, progress: Progress, *, model: str, device: str, use_cache: bool = True
 ) -> Hearing:
-    source, name, language = _source(song), _model(song, model), _language(song)
+    name, language = _model(song, model), _language(song)
+    source = ready_source(recording_of(song), progress, device)
     return listening.hear(source, name, language, progress, device=device, use_cache=use_cache)
 
 
 def cached_aligner(song: Song) -> "Aligner | None":
     """From what was heard before, with no encoder and no network."""
-    hearing = song.recording and listening.cached_hearing(_source(song), song.model or AUTO)
+    if not song.recording:
+        return None
+    hearing = listening.cached_hearing(source_of(song.recording), song.model or AUTO)
     return _aligner(hearing, song) if hearing else None
 
 
@@ -131,7 +137,7 @@ def pending_download(
 def _aligner(hearing: Hearing, song: Song) -> "Aligner":
     from singline.core.align.aligner import Aligner
 
-    return Aligner(hearing, _recording(song).from_ms)
+    return Aligner(hearing, recording_of(song).from_ms)
 
 
 def _model(song: Song, asked: str) -> str:
@@ -141,16 +147,3 @@ def _model(song: Song, asked: str) -> str:
 
 def _language(song: Song) -> str | None:
     return song.language or (detect_language(song) if song.lines else None)
-
-
-def _recording(song: Song) -> Recording:
-    if not song.recording:
-        raise AudioError("The song has no recording to be timed against.")
-    return song.recording
-
-
-def _source(song: Song) -> listening.Source:
-    audio = _recording(song)
-    path = Path(audio.path)
-    content = audio.fingerprint or fingerprint(path)
-    return listening.Source(path, content, audio.track, audio.from_ms, audio.to_ms)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from singline.core.audio.clip import Clip
 from singline.core.audio.decode import open_track
 from singline.core.base.errors import OutputError, SinglineError
 from singline.core.base.files import replacing
@@ -20,9 +21,11 @@ from singline.core.render import cdg, ffmpeg, sound
 from singline.core.render import video as videos
 from singline.core.render.backdrop import Footage, footage_in
 from singline.core.song.document import Recording, Song
+from singline.core.song.stems import StemKind
 from singline.core.song.style import Style
 from singline.core.tasks.export import check_places, same_file
 from singline.core.tasks.load import audio_of
+from singline.core.tasks.separate import files_of, ready_stem, recording_of
 
 KINDS = {
     ".mp4": "Video",
@@ -34,18 +37,20 @@ KINDS = {
 RESOLUTIONS = range(144, 2161)
 _SILENT_TAIL_MS = 1000
 
+Backing = Path | StemKind | None
+
 
 class _Plan(NamedTuple):
     song: Song
     outputs: list[Path]
     layout: Layout  # in the output's clock
-    part: sound.Part | None
+    part: Clip | None
     footage: Footage | None
     sung: tuple[int, int]
     remarks: list[str]
 
 
-def outputs_of(path: Path, song: Song, backing: Path | None) -> list[Path]:
+def outputs_of(path: Path, song: Song, backing: Backing) -> list[Path]:
     """MP3+G is two files, unless the recording is already the MP3 that it needs."""
     mp3, own = path.with_suffix(".mp3"), song.recording
     whole = own and not (backing or own.from_ms or own.to_ms)
@@ -58,7 +63,7 @@ def check_render(
     song: Song,
     path: Path,
     *,
-    backing: Path | None = None,
+    backing: Backing = None,
     video: Path | None = None,
     resolution: int = 1080,
     allow_missing_glyphs: bool = False,
@@ -73,7 +78,7 @@ def render(
     path: Path,
     progress: Progress,
     *,
-    backing: Path | None = None,
+    backing: Backing = None,
     video: Path | None = None,
     resolution: int = 1080,
     allow_missing_glyphs: bool = False,
@@ -81,12 +86,17 @@ def render(
 ) -> tuple[str, ...]:
     """Make the kind of file that the suffix names, and return remarks for the user.
 
-    `backing` replaces the sound, `video` is looped behind the lyrics, and `resolution` is the
-    shorter side of a 16:9 picture. Only the recording's timed part is rendered.
+    `backing`, a file or one of the song's stems, replaces the sound. `video` is looped behind the
+    lyrics, and `resolution` is the shorter side of a 16:9 picture. Only the recording's timed part
+    is rendered.
     """
     plan = _plan(song, path, backing, video, resolution, allow_missing_glyphs, force)
     part, remarks, suffix = plan.part, plan.remarks, path.suffix.lower()
-    if part and backing:
+    if part and isinstance(backing, StemKind):
+        recording = recording_of(song)
+        stem = ready_stem(recording, backing, progress)
+        part = stem._replace(from_ms=stem.from_ms + part.from_ms - recording.from_ms)
+    elif part and isinstance(backing, Path):
         part = sound.matching(part, backing, plan.sung, progress)
         way = "later" if part.from_ms >= 0 else "earlier"
         remarks.append(f"The music is {abs(part.from_ms) / 1000:.3f} s {way} in the backing track.")
@@ -117,7 +127,7 @@ def render(
 def _plan(
     song: Song,
     path: Path,
-    backing: Path | None,
+    backing: Backing,
     video: Path | None,
     resolution: int,
     allow_missing_glyphs: bool,
@@ -128,7 +138,7 @@ def _plan(
         raise OutputError(f"Cannot tell what {path} should be; end it in one of {' '.join(KINDS)}.")
     if resolution not in RESOLUTIONS:
         raise OutputError(f"The resolution must be from {RESOLUTIONS[0]} to {RESOLUTIONS[-1]}.")
-    inputs = [Path(name) for name in (recording.path, backing, video) if name]
+    inputs = files_of(recording) + [each for each in (backing, video) if isinstance(each, Path)]
     outputs = outputs_of(path, song, backing)
     check_places(outputs, force=force, protected=inputs)
 
@@ -149,8 +159,8 @@ def _plan(
     see_through = suffix in videos.TRANSPARENT_SUFFIXES
     part = None
     if song.recording or backing or not see_through:
-        part = sound.Part(audio_of(song), recording.track, from_ms, recording.to_ms)
-    if backing:
+        part = Clip(audio_of(song), recording.track, from_ms, recording.to_ms)
+    if isinstance(backing, Path):
         with open_track(backing):
             pass
 
@@ -168,9 +178,7 @@ def _plan(
     return _Plan(song, outputs, layout, part, footage, sung, remarks)
 
 
-def _footage(
-    song: Song, suffix: str, video: Path | None, part: sound.Part | None
-) -> Footage | None:
+def _footage(song: Song, suffix: str, video: Path | None, part: Clip | None) -> Footage | None:
     has_background = suffix in (".mp4", ".mkv")
     if video:
         if not has_background:

@@ -1,0 +1,43 @@
+"""Stereo sound written to a file, block by block."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import av
+import numpy as np
+from numpy.typing import NDArray
+
+from singline.core.audio.decode import Samples
+
+CODECS = {"wav": "pcm_s16le", "flac": "flac", "mp3": "libmp3lame"}
+FULL_SCALE = 32767
+
+_MP3_BIT_RATE = 320_000
+
+
+def sixteen_bit(block: Samples) -> NDArray[np.int16]:
+    return np.rint(np.clip(block, -1, 1) * FULL_SCALE).astype(np.int16)
+
+
+@contextmanager
+def encoding(path: Path, format: str, rate: int) -> Iterator[Callable[[Samples], None]]:
+    """Gives a function that appends a block. `format` is one of `CODECS`."""
+    # A file object, so that FFmpeg never takes the name for a URL.
+    with path.open("wb") as file, av.open(file, "w", format=format) as container:
+        stream = container.add_stream(CODECS[format], rate, layout="stereo")
+        assert isinstance(stream, av.AudioStream)
+        stream.bit_rate = _MP3_BIT_RATE
+        written = 0
+
+        def append(block: Samples) -> None:
+            nonlocal written
+            if len(block):
+                packed = sixteen_bit(block).reshape(1, -1)
+                frame = av.AudioFrame.from_ndarray(packed, format="s16", layout="stereo")
+                frame.sample_rate, frame.pts = rate, written
+                written += len(block)
+                container.mux(stream.encode(frame))
+
+        yield append
+        container.mux(stream.encode(None))

@@ -1,0 +1,197 @@
+"""A song's vocals and accompaniment: separated by Demucs, or brought by the user."""
+
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from singline.core.audio.clip import Clip, open_clip
+from singline.core.audio.decode import duration_ms, fingerprint, read_mono
+from singline.core.audio.stem_offset import RATE, REACH_S, stem_offset
+from singline.core.base.errors import AudioError
+from singline.core.base.extras import needing
+from singline.core.base.progress import Progress
+from singline.core.models import stem_cache, store
+from singline.core.models.devices import pick_device
+from singline.core.models.listen import Download, Source
+from singline.core.models.separators import (
+    DEFAULT_SEPARATOR,
+    DOWNLOAD_BYTES,
+    SEPARATORS,
+    is_downloaded,
+    separator_name,
+    vocal_networks,
+)
+from singline.core.song.document import Recording, Song
+from singline.core.song.stems import Stem, StemKind
+
+_SAME_LENGTH_MS = 100
+
+
+def separate(
+    song: Song, progress: Progress, *, model: str | None = None, device: str = "auto"
+) -> Song:
+    """Separate the timed part of the recording, by the song's own model unless one is named."""
+    recording = with_separator(recording_of(song), model)
+    _fill_cache(recording, progress, device)
+    return replace(song, recording=recording)
+
+
+def with_separator(recording: Recording, model: str | None) -> Recording:
+    name = separator_name(model) if model else _separator(recording)
+    return replace(recording, stems=replace(recording.stems, separator=name))
+
+
+def with_stem(song: Song, kind: StemKind, path: Path, progress: Progress) -> Song:
+    """This song with a stem of the user's own, which may start earlier or later than the mix."""
+    recording = recording_of(song)
+    stem = Stem(str(path.resolve()), fingerprint(path), _offset(recording, path, progress))
+    stems = recording.stems.with_own(kind, stem)
+    return replace(song, recording=replace(recording, stems=stems))
+
+
+def listening_to_vocals(
+    song: Song,
+    progress: Progress,
+    *,
+    vocals: Path | None = None,
+    model: str | None = None,
+    device: str = "auto",
+) -> Song:
+    """This song, which models will hear through these vocals, or its own, or separated ones."""
+    if vocals:
+        song = with_stem(song, StemKind.VOCALS, vocals, progress)
+    elif model or not recording_of(song).stems.vocals:
+        song = separate(song, progress, model=model, device=device)
+    recording = recording_of(song)
+    own = recording.stems.vocals if vocals or not model else None
+    stems = replace(recording.stems, vocals=own, hear_vocals=True)
+    return replace(song, recording=replace(recording, stems=stems))
+
+
+def source_of(recording: Recording) -> Source:
+    """What models listen to: the timed part of the mix, or of the vocals."""
+    if recording.stems.hear_vocals:
+        stem = _stem(recording, StemKind.VOCALS)
+        clip = _timed_part(recording, stem)
+        return Source(clip.path, stem.fingerprint, None, clip.from_ms, clip.to_ms)
+    path, content = Path(recording.path), _content(recording)
+    return Source(path, content, recording.track, recording.from_ms, recording.to_ms)
+
+
+def ready_source(recording: Recording, progress: Progress, device: str = "auto") -> Source:
+    """`source_of`, with its file there to be read."""
+    if recording.stems.hear_vocals:
+        ready_stem(recording, StemKind.VOCALS, progress, device)
+    return source_of(recording)
+
+
+def ready_stem(
+    recording: Recording, kind: StemKind, progress: Progress, device: str = "auto"
+) -> Clip:
+    """The timed part of a stem. It is separated now, if the song has none or the cache lost it."""
+    stem = _stem(recording, kind)
+    if recording.stems.own(kind):
+        _check_unchanged(stem.path, stem.fingerprint)
+    else:
+        _fill_cache(recording, progress, device)
+    return _timed_part(recording, stem)
+
+
+def is_at_hand(recording: Recording, kind: StemKind) -> bool:
+    """Whether `ready_stem` can do without Demucs."""
+    return bool(recording.stems.own(kind)) or stem_cache.holds(_key(recording))
+
+
+def separator_downloads(recording: Recording, *kinds: StemKind) -> list[Download]:
+    """What making these stems ready would have to fetch first. Asks nothing of the network."""
+    name = _separator(recording)
+    if all(is_at_hand(recording, kind) for kind in kinds) or name not in SEPARATORS:
+        return []
+    return [] if is_downloaded(name) else [Download(name, DOWNLOAD_BYTES)]
+
+
+def files_of(recording: Recording) -> list[Path]:
+    """The user's own sound files, which no output may replace."""
+    own = (recording, *map(recording.stems.own, StemKind))
+    return [Path(each.path) for each in own if each and each.path]
+
+
+def _fill_cache(recording: Recording, progress: Progress, device: str) -> None:
+    if stem_cache.holds(key := _key(recording)):
+        return
+    _check_unchanged(recording.path, _content(recording))
+    progress.step("Loading the separation model")
+    with needing("separate", "Separation"):
+        from singline.core.models.separator import Separator
+    place = pick_device(device)
+    separator = Separator(vocal_networks(_separator(recording), progress), place)
+    clip = Clip(Path(recording.path), recording.track, recording.from_ms, recording.to_ms)
+    length_ms = _end_ms(recording) - recording.from_ms
+    with open_clip(clip, Progress(lambda _: progress.check())) as stream:
+        mix = stream.at_rate(separator.rate).reporting(progress, "Separating", length_ms)
+        stem_cache.save(key, separator.rate, separator.split(mix.blocks))
+
+
+def _offset(recording: Recording, path: Path, progress: Progress) -> int:
+    from_ms, to_ms, length_ms = recording.from_ms, _end_ms(recording), duration_ms(path)
+    # The stem may be of the whole file, or of only the part that is timed.
+    starts = {abs(length_ms - to_ms + from_ms): 0, abs(length_ms - recording.duration_ms): from_ms}
+    start_ms = starts[min(starts)]
+    mix = read_mono(Path(recording.path), RATE, progress, recording.track, from_ms, to_ms)
+    end_ms = start_ms + to_ms - from_ms + REACH_S * 1000
+    found = stem_offset(mix, read_mono(path, RATE, progress, None, start_ms, end_ms), progress)
+    if found is None and min(starts) > _SAME_LENGTH_MS:
+        raise AudioError(
+            f"{path} is not a stem of this recording: the mix does not hold its sound within "
+            f"{REACH_S} s of where it should be, and their lengths differ."
+        )
+    if found is None:
+        progress.notice(
+            f"The sound of {path.name} was not found in the mix, so check that it is the right "
+            "file; being as long, it is taken to start with it."
+        )
+    return start_ms - from_ms + (found or 0)
+
+
+def _stem(recording: Recording, kind: StemKind) -> Stem:
+    if own := recording.stems.own(kind):
+        return own
+    key = _key(recording)
+    return Stem(str(stem_cache.stem_path(key, kind)), f"{key}.{kind}", -recording.from_ms)
+
+
+def _timed_part(recording: Recording, stem: Stem) -> Clip:
+    from_ms, to_ms = recording.from_ms + stem.offset_ms, _end_ms(recording) + stem.offset_ms
+    return Clip(Path(stem.path), None, from_ms, to_ms, padded=True)
+
+
+def _key(recording: Recording) -> str:
+    name = _separator(recording)
+    revision = None if name in SEPARATORS else store.folder_revision(Path(name))
+    sound = (_content(recording), recording.track, recording.from_ms, recording.to_ms)
+    return store.digest(sound, name, revision)
+
+
+def _check_unchanged(path: str, content: str) -> None:
+    """A project may come from anyone, and its path must not pass some other file off as a stem."""
+    if fingerprint(Path(path)) != content:
+        raise AudioError(f"{path} has changed since it was chosen for this song; choose it again.")
+
+
+def _separator(recording: Recording) -> str:
+    return recording.stems.separator or DEFAULT_SEPARATOR
+
+
+def _content(recording: Recording) -> str:
+    return recording.fingerprint or fingerprint(Path(recording.path))
+
+
+def _end_ms(recording: Recording) -> int:
+    whole_ms = recording.duration_ms or duration_ms(Path(recording.path), recording.track)
+    return min(recording.to_ms or whole_ms, whole_ms)
+
+
+def recording_of(song: Song) -> Recording:
+    if not song.recording:
+        raise AudioError("The song has no recording to listen to.")
+    return song.recording

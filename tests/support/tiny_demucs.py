@@ -1,0 +1,32 @@
+"""A model of Demucs's real architecture, tiny and untrained, in the layout of the published ones."""
+
+import json
+from pathlib import Path
+
+STEMS = ["drums", "bass", "other", "vocals"]
+_SHAPE = {"channels": 2, "t_layers": 2, "t_heads": 2, "dconv_comp": 2}
+
+
+def write_tiny_demucs(folder: Path, name="tiny", networks=1):
+    """With four networks, each has the whole say in one stem, as in `htdemucs_ft`."""
+    import torch
+    from demucs.htdemucs import HTDemucs
+    from safetensors.torch import save_file
+
+    folder.mkdir(parents=True, exist_ok=True)
+    shape = {**_SHAPE, "sources": STEMS}
+    segment = {"_type": "fraction", "numerator": 3, "denominator": 2}
+    metadata = {
+        "klass": "demucs.htdemucs.HTDemucs",
+        "args": "[]",
+        "kwargs": json.dumps({**shape, "segment": segment}),
+    }
+    for number in range(networks):
+        torch.manual_seed(number)
+        weights = {key: value.half() for key, value in HTDemucs(**shape).state_dict().items()}
+        save_file(weights, folder / f"net{number}.safetensors", metadata)
+    bag = {"models": [f"net{number}" for number in range(networks)]}
+    if networks == len(STEMS):
+        bag["weights"] = torch.eye(networks).tolist()
+    (folder / f"{name}.yaml").write_text(json.dumps(bag))
+    return folder
