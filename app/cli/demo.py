@@ -8,7 +8,8 @@ from pathlib import Path
 import click
 
 from singline.app.cli.terminal import progress_display, say
-from singline.app.editor.launch import has_screen, run_editor
+from singline.app.editor.launch import run_editor
+from singline.app.editor.system import has_screen
 from singline.core.base.errors import SinglineError
 from singline.core.models.catalog import AUTO
 from singline.core.tasks.align import attach_audio, listen

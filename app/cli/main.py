@@ -1,8 +1,10 @@
 """The `singline` command. Each subcommand is imported only when it runs."""
 
+import os
 import sys
 from importlib import import_module
 from io import TextIOWrapper
+from pathlib import Path
 
 import click
 
@@ -21,6 +23,7 @@ COMMANDS = {
     "demo": "Time a bundled clip, export it and show it.",
     "models": "List, fetch and remove models.",
     "doctor": "Check this computer, and say how to fix what is wrong.",
+    "desktop": "Put Singline in the applications menu.",
     "evaluate": "Measure timing, transcripts and notes against known songs.",
     "corpus": "Cut songs and their lyrics into a corpus for training.",
     "train": "Train a boundary head, or adapt Whisper to singing.",
@@ -69,10 +72,22 @@ def cli(context: click.Context) -> None:
         context.exit(run_editor())
 
 
-def main() -> None:
-    if isinstance(sys.stdout, TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # lyrics outrun a console's code page
-    cli()
+def main(arguments: list[str] | None = None) -> None:
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:  # Windows gives a program with no console none
+            setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
+        elif isinstance(stream, TextIOWrapper):
+            # Lyrics outrun any code page, which is what Windows would use for a file or a pipe.
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+    # On Windows, click would take `Song [Live].mp3` for a pattern.
+    cli(arguments, windows_expand_args=False)
+
+
+def window() -> None:
+    """`singline-window [FILE [LYRICS]]`, which a desktop starts, with no console on Windows."""
+    main(["edit", "--", *sys.argv[1:]] if sys.argv[1:] else [])
 
 
 if __name__ == "__main__":  # as `accelerate launch -m` runs it

@@ -27,3 +27,12 @@ class OutputError(SinglineError):
 
 class Cancelled(Exception):
     """The user stopped the job."""
+
+
+def sentence(error: BaseException) -> str:
+    """Any exception as something to tell the user."""
+    if isinstance(error, SinglineError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "There is not enough memory for that."
+    return f"Singline met a fault of its own ({type(error).__name__}: {error})."

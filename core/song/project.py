@@ -1,9 +1,11 @@
 """The `.singline` file: the whole document as versioned JSON, a word to a line."""
 
 import os
+import re
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 import msgspec
@@ -17,6 +19,8 @@ SUFFIX = ".singline"
 # Defaults are left out of the file, so changing a field's default needs a new version too.
 VERSION = 1
 
+_NETWORK_PATH = re.compile(r"[\\/]([\\/]|\?\?)")
+
 
 class _Header(msgspec.Struct):
     singline: int
@@ -24,11 +28,7 @@ class _Header(msgspec.Struct):
 
 def dumps(song: Song, folder: Path) -> bytes:
     """`folder` is where the file will be: the audio's path is stored relative to it."""
-    if song.recording:
-        path = Path(song.recording.path)
-        with suppress(ValueError):  # on another drive
-            path = Path(os.path.relpath(path, folder.resolve()))
-        song = replace(song, recording=replace(song.recording, path=path.as_posix()))
+    song = _with_paths(song, lambda path: _relative(path, folder))
     fields = {"singline": VERSION, **msgspec.to_builtins(song)}
     fields["rows"] = fields.pop("rows", ())  # last, below the short fields
     return _laid_out(fields, b"") + b"\n"
@@ -43,10 +43,7 @@ def loads(data: bytes, folder: Path, name: str = "This file") -> Song:
         _check(song)
     except (ValueError, RecursionError) as error:
         raise FormatError(f"{name} is not a Singline project, or is damaged: {error}.") from error
-    if song.recording:
-        path = os.path.normpath(folder.resolve() / song.recording.path)
-        song = replace(song, recording=replace(song.recording, path=path))
-    return song
+    return _with_paths(song, lambda path: _absolute(path, folder))
 
 
 def open_project(path: Path) -> Song:
@@ -61,6 +58,27 @@ def save_project(song: Song, path: Path, *, backup: bool = False) -> None:
         spare = next(spare for spare in map(path.with_name, names) if not spare.exists())
         write_atomically(spare, read_bytes(path))
     write_atomically(path, data)
+
+
+def _with_paths(song: Song, change: Callable[[str], str]) -> Song:
+    if not (old := song.recording):
+        return song
+    recording = replace(old, path=change(old.path), stems=old.stems.with_paths(change))
+    return replace(song, recording=recording)
+
+
+def _relative(path: str, folder: Path) -> str:
+    with suppress(ValueError):  # on another drive
+        path = os.path.relpath(path, folder.resolve())
+    return Path(path).as_posix()
+
+
+def _absolute(path: str, folder: Path) -> str:
+    """Windows signs in to any computer that a path names, so only the project's own may be."""
+    home = folder.resolve()
+    if _NETWORK_PATH.match(path) and PureWindowsPath(path).drive != home.drive:
+        path = PureWindowsPath(path).name
+    return os.path.normpath(home / path)
 
 
 def _check(song: Song) -> None:
