@@ -4,7 +4,7 @@ import click
 
 from singline.app.cli.terminal import progress_display, say
 from singline.core.models import library
-from singline.core.models.catalog import MODELS, default_model, set_default_model
+from singline.core.models.catalog import TRANSCRIBERS, default_model, set_default_model
 from singline.core.models.devices import DEVICE_NAMES
 
 
@@ -13,7 +13,7 @@ from singline.core.models.devices import DEVICE_NAMES
 def command(context: click.Context) -> None:
     """List, fetch and remove models.
 
-    A NAME is fast, lyrics, the Hugging Face id of a CTC model, or a folder that holds one.
+    A NAME is fast, lyrics, whisper, or the Hugging Face id or folder of a CTC or Whisper model.
     """
     if context.invoked_subcommand is None:
         context.invoke(list_models)
@@ -24,7 +24,7 @@ def list_models() -> None:
     """Show the models, and which of them are on this computer."""
     for holding in library.holdings():
         click.echo(f"{holding.name}: {_state(holding)}")
-        if named := MODELS.get(holding.name):
+        if named := TRANSCRIBERS.get(holding.name):
             click.echo(f"    {named.trade_off}")
             click.echo(f"    Languages: {named.languages}")
             click.echo(f"    Source:    {named.repository} ({_size(named.download_bytes)})")
@@ -63,7 +63,7 @@ def _state(holding: library.Holding) -> str:
         return f"ready, {_size(holding.size_bytes)} on disk"
     if holding.downloaded:
         return "downloaded, and converted when first used"
-    return "not downloaded" if holding.name in MODELS else "converted again when next used"
+    return "not downloaded" if holding.name in TRANSCRIBERS else "converted again when next used"
 
 
 def _size(size_bytes: int) -> str:

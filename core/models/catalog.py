@@ -47,12 +47,23 @@ LYRICS = NamedModel(
     trade_off="Trained on songs, and hears voice and pitch; slow without a GPU.",
     languages="Latin, Cyrillic, Greek, Arabic, Hebrew, Thai, Japanese and Korean scripts",
 )
-MODELS = {model.name: model for model in (FAST, LYRICS)}
+WHISPER = NamedModel(
+    name="whisper",
+    repository="openai/whisper-large-v3-turbo",
+    download_bytes=1_623_000_000,
+    licence="MIT, by OpenAI",
+    trade_off="Only transcribes, with the fewest mistakes; slow without a GPU.",
+    languages="about a hundred",
+)
+MODELS = {model.name: model for model in (FAST, LYRICS)}  # those that can align
+TRANSCRIBERS = {**MODELS, WHISPER.name: WHISPER}
+
+WHISPER_CANNOT_ALIGN = "Whisper transcribes but cannot time lyrics, so give fast or lyrics."
 
 
 def model_name(model: str) -> str:
-    """The one name of a model: `fast`, `lyrics`, a folder's absolute path or a hub id."""
-    for named in MODELS.values():
+    """The one name of a model: a named one's, a folder's absolute path or a hub id."""
+    for named in TRANSCRIBERS.values():
         if model in (named.name, named.repository):
             return named.name
     with suppress(OSError, RuntimeError):  # a name that is too long, or no such ~user
@@ -61,22 +72,22 @@ def model_name(model: str) -> str:
     if _HUB_ID.fullmatch(model) and "--" not in model and ".." not in model:
         return model
     raise ModelError(
-        f"There is no model called {model!r}: give {', '.join(MODELS)}, a Hugging Face id, "
-        "or a folder that holds a config.json."
+        f"There is no model called {model!r}: give {', '.join(TRANSCRIBERS)}, "
+        "a Hugging Face id, or a folder that holds a config.json."
     )
 
 
 def repository_of(name: str) -> str | None:
     """The hub id behind a `model_name`, or None for a folder."""
-    if name in MODELS:
-        return MODELS[name].repository
+    if name in TRANSCRIBERS:
+        return TRANSCRIBERS[name].repository
     return None if Path(name).is_absolute() else name
 
 
 def candidates(model: str, language: str | None, device: str) -> tuple[str, ...]:
     """The models to try, in order. Only `auto` has more than one."""
     if model != AUTO:
-        return (model_name(model),)
+        return (_aligning_name(model),)
     known = language is None or re.split("[-_]", language.lower())[0] in FAST_LANGUAGES
     quick = known and not pick_device(device).is_gpu
     names = (FAST.name, LYRICS.name) if quick else (LYRICS.name, FAST.name)
@@ -93,12 +104,18 @@ def default_model() -> str:
 
 
 def set_default_model(model: str) -> None:
-    name = model if model == AUTO else model_name(model)
+    name = model if model == AUTO else _aligning_name(model)
     try:
         config_folder().mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise OutputError(f"Cannot write {config_folder()}: {error.strerror}.") from error
     write_atomically(_default_file(), f"{name}\n".encode())
+
+
+def _aligning_name(model: str) -> str:
+    if (name := model_name(model)) == WHISPER.name:
+        raise ModelError(WHISPER_CANNOT_ALIGN)
+    return name
 
 
 def _default_file() -> Path:

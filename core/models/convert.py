@@ -6,7 +6,7 @@ import numpy as np
 
 from singline.core.base.errors import ModelError
 from singline.core.base.progress import Progress
-from singline.core.models import avx2, ctc_tables, parakeet_graph, w2v_bert_graph
+from singline.core.models import avx2, ctc_tables, parakeet_graph, w2v_bert_graph, whisper_graph
 from singline.core.models.checkpoint import Checkpoint
 from singline.core.models.devices import Device
 from singline.core.models.graph import Graph
@@ -18,14 +18,18 @@ def convert(name: str, source: Path, folder: Path, device: Device, progress: Pro
     progress.step("Converting the model")
     checkpoint = Checkpoint(source)
     family = _family_of(name, checkpoint)
-    if family == "parakeet":
+    if family == "whisper":
+        whisper_graph.write_settings(checkpoint, folder)
+        if not device.uses_torch:
+            whisper_graph.write_graphs(checkpoint, folder, _graph, progress)
+    elif family == "parakeet":
         parakeet_graph.write_tables(checkpoint, folder)
         if not device.uses_torch:
             parakeet_graph.write_encoder(checkpoint, _graph(folder), progress)
     else:
         _convert_ctc(checkpoint, folder, device, progress)
     manifest = write_manifest(folder, name, family, source)
-    if not device.uses_torch:
+    if family != "whisper" and not device.uses_torch:
         # A trial, which also compiles the kernel while that can still be cancelled.
         Listener(Converted(folder, manifest), device).hear(np.zeros(1, np.float32), Progress())
 
@@ -38,11 +42,11 @@ def _family_of(name: str, checkpoint: Checkpoint) -> Family:
     architectures = checkpoint.config.get("architectures") or []
     if "ParakeetForTDT" in architectures:
         return "parakeet"
+    if checkpoint.config.get("model_type") == "whisper":
+        return "whisper"
     if any(architecture.endswith("ForCTC") for architecture in architectures):
         return "ctc"
-    raise ModelError(
-        f"{name} is neither a CTC model nor a Parakeet transducer, so it cannot align."
-    )
+    raise ModelError(f"{name} is neither a CTC model, a Parakeet transducer nor a Whisper model.")
 
 
 def _convert_ctc(checkpoint: Checkpoint, folder: Path, device: Device, progress: Progress) -> None:

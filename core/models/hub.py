@@ -1,7 +1,8 @@
 """Checkpoints from Hugging Face, kept in the cache that its other clients share."""
 
 import shutil
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
@@ -39,8 +40,27 @@ def has_weights(repository: str) -> bool:
 
 
 def download(name: str, repository: str, progress: Progress) -> Path:
+    with _explained(name):
+        listed = HfApi().model_info(repository, timeout=_TIMEOUT_S).siblings or []
+    names = [file.rfilename for file in listed if "/" not in file.rfilename]
+    names = [file for file in names if any(fnmatch(file, wanted) for wanted in _WANTED)]
+    if "config.json" not in names or not any(fnmatch(file, _WEIGHTS) for file in names):
+        raise ModelError(f"{repository} has no model.safetensors, and only that kind is loaded.")
+    # The weights go last, so that a checkpoint which has them has everything else.
+    names.sort(key=lambda file: fnmatch(file, _WEIGHTS))
+    return download_files(name, repository, names, progress)
+
+
+def download_files(name: str, repository: str, files: Sequence[str], progress: Progress) -> Path:
+    """Fetches these files in order, and gives the folder that holds them."""
+    with _explained(name):
+        return _download(name, repository, files, progress)
+
+
+@contextmanager
+def _explained(name: str) -> Iterator[None]:
     try:
-        return _download(name, repository, progress)
+        yield
     except (httpx.HTTPError, LocalEntryNotFoundError, OfflineModeIsEnabled) as error:
         answer = error if isinstance(error, HfHubHTTPError) else error.__cause__
         if isinstance(answer, HfHubHTTPError) and (status := answer.response.status_code) < 429:
@@ -63,13 +83,8 @@ def sweep(repository: str) -> None:
             partial.unlink()
 
 
-def _download(name: str, repository: str, progress: Progress) -> Path:
+def _download(name: str, repository: str, names: Sequence[str], progress: Progress) -> Path:
     label = f"Downloading the {name} model"
-    listed = HfApi().model_info(repository, timeout=_TIMEOUT_S).siblings or []
-    names = [file.rfilename for file in listed if "/" not in file.rfilename]
-    names = [file for file in names if any(fnmatch(file, wanted) for wanted in _WANTED)]
-    if "config.json" not in names or not any(fnmatch(file, _WEIGHTS) for file in names):
-        raise ModelError(f"{repository} has no model.safetensors, and only that kind is loaded.")
     files = [hf_hub_download(repository, file, dry_run=True) for file in names]
     total = sum(file.file_size or 0 for file in files if file.will_download)
     _check_room(name, total)
@@ -85,8 +100,7 @@ def _download(name: str, repository: str, progress: Progress) -> Path:
             super().__init__(disable=True)
 
     progress.step(label, 0, total, "bytes")
-    # The weights go last, so that a checkpoint which has them has everything else.
-    for file in sorted(names, key=lambda file: fnmatch(file, _WEIGHTS)):
+    for file in names:
         path = hf_hub_download(repository, file, tqdm_class=Bar)
     return Path(path).parent
 

@@ -9,10 +9,10 @@ from filelock import FileLock, Timeout
 from singline.core.base.errors import ModelError
 from singline.core.base.progress import Progress
 from singline.core.models import hub, store
-from singline.core.models.catalog import MODELS, model_name, repository_of
+from singline.core.models.catalog import TRANSCRIBERS, model_name, repository_of
 from singline.core.models.devices import DEVICES, pick_device
 from singline.core.models.errors import first_line
-from singline.core.models.prepare import lock_path, prepare
+from singline.core.models.prepare import lock_path, prepare, run_worker
 
 
 class Holding(NamedTuple):
@@ -24,11 +24,23 @@ class Holding(NamedTuple):
 
 def holdings() -> list[Holding]:
     """The named models, then every other one that has been converted."""
-    return [_holding(name) for name in dict.fromkeys([*MODELS, *store.converted_names()])]
+    return [_holding(name) for name in dict.fromkeys([*TRANSCRIBERS, *store.converted_names()])]
 
 
 def fetch(model: str, progress: Progress, device: str = "auto") -> None:
     prepare(model_name(model), pick_device(device), progress)
+
+
+def checkpoint_folder(model: str, progress: Progress) -> Path:
+    """A model's original files, downloaded if need be."""
+    name = model_name(model)
+    if (repository := repository_of(name)) is None:
+        return Path(name)
+    if not hub.cached_checkpoint(repository):
+        run_worker("download", name, progress)
+    if folder := hub.cached_checkpoint(repository):
+        return folder
+    raise ModelError(f"The {name} model lacks the files of its tokenizer or its features.")
 
 
 def remove(model: str) -> int:

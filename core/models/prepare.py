@@ -13,7 +13,7 @@ from typing import NamedTuple
 from singline.core.base.errors import ModelError
 from singline.core.base.progress import Progress
 from singline.core.models import store
-from singline.core.models.catalog import MODELS, repository_of
+from singline.core.models.catalog import TRANSCRIBERS, repository_of
 from singline.core.models.devices import DEVICES, Device
 from singline.core.models.errors import ModelUnavailable
 
@@ -36,17 +36,15 @@ def download_for(name: str, device: Device) -> Download | None:
 
     if hub.cached_checkpoint(repository):
         return None
-    return Download(name, MODELS[name].download_bytes if name in MODELS else 0)
+    return Download(name, TRANSCRIBERS[name].download_bytes if name in TRANSCRIBERS else 0)
 
 
 def prepare(name: str, device: Device, progress: Progress) -> store.Converted:
     if converted := store.find(name, device):
         return converted
     progress.step(f"Preparing the {name} model")
-    try:
-        _run_worker(name, device, progress)
-    finally:
-        tidy(name)
+    device_name = next(key for key, known in DEVICES.items() if known == device)
+    run_worker("prepare", name, progress, device_name)
     if converted := store.find(name, device):
         return converted
     raise ModelError(f"Preparing the {name} model stopped short, perhaps for lack of memory.")
@@ -76,12 +74,11 @@ def sweep(name: str) -> None:
         hub.sweep(repository)
 
 
-def _run_worker(name: str, device: Device, progress: Progress) -> None:
-    device_name = next(key for key, known in DEVICES.items() if known == device)
+def run_worker(job: str, name: str, progress: Progress, device: str = "") -> None:
     # The worker watches its input to learn of this process's end. In a session of its own it
     # outlives a signal to the whole group, and so can still sweep up.
     with subprocess.Popen(
-        [*WORKER, "prepare", name, device_name],
+        [*WORKER, job, name, device],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
@@ -98,3 +95,4 @@ def _run_worker(name: str, device: Device, progress: Progress) -> None:
         finally:
             worker.kill()
             worker.wait()
+            tidy(name)

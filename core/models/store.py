@@ -9,8 +9,9 @@ from typing import Literal
 
 import msgspec
 
+from singline.core.base.errors import ModelError
 from singline.core.base.folders import cache_folder
-from singline.core.models.catalog import repository_of
+from singline.core.models.catalog import WHISPER_CANNOT_ALIGN, repository_of
 from singline.core.models.ctc import Ctc
 from singline.core.models.devices import Device
 from singline.core.models.hearing import Engine
@@ -20,7 +21,7 @@ from singline.core.models.windows import WINDOW_S
 # Raise this whenever converted files or hearings would come out differently.
 PIPELINE_VERSION = 1
 
-Family = Literal["parakeet", "ctc"]
+Family = Literal["parakeet", "ctc", "whisper"]
 
 _MANIFEST = "manifest.json"
 _DOWNLOADED = "downloaded"
@@ -40,6 +41,8 @@ class Converted(msgspec.Struct, frozen=True):
     manifest: Manifest
 
     def engine(self) -> Engine:
+        if self.manifest.family == "whisper":
+            raise ModelError(WHISPER_CANNOT_ALIGN)
         return Parakeet(self.folder) if self.manifest.family == "parakeet" else Ctc(self.folder)
 
 
@@ -112,5 +115,5 @@ def digest(*parts: object) -> str:
 
 def _sizes(folder: Path) -> tuple[tuple[str, int], ...]:
     # File managers leave hidden files in whatever they show.
-    files = (path for path in folder.glob("[!.]*") if path.name != _MANIFEST)
+    files = (path for path in folder.rglob("[!.]*") if path.is_file() and path.name != _MANIFEST)
     return tuple(sorted((path.name, path.stat().st_size) for path in files))

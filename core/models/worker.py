@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from threading import Thread
 
-from filelock import FileLock
+from filelock import AcquireReturnProxy, FileLock
 
 from singline.core.base.errors import SinglineError
 from singline.core.base.progress import Progress
@@ -24,6 +24,7 @@ _TIDY_WAIT_S = 10
 
 
 def main(job: str, name: str, device: str = "") -> None:
+    """`job` is to `prepare` a model for a device, only to `download` it, or to `tidy` up."""
     if job == "tidy":
         tidy(name, _TIDY_WAIT_S)
         return
@@ -36,7 +37,12 @@ def main(job: str, name: str, device: str = "") -> None:
 
     Thread(target=_end_with_parent, args=(name,), daemon=True).start()
     try:
-        _prepare(name, DEVICES[device], Progress(lambda step: report("step", *step)))
+        progress = Progress(lambda step: report("step", *step))
+        with _locked(name, progress):
+            if job == "download":
+                _checkpoint(name, progress)
+            else:
+                _prepare(name, DEVICES[device], progress)
     except ModelUnavailable as error:
         report("unavailable", str(error))
     except Exception as error:  # a stranger's checkpoint can fail in any library, in any way
@@ -52,13 +58,16 @@ def _end_with_parent(name: str) -> None:
     os._exit(1)
 
 
-def _prepare(name: str, device: Device, progress: Progress) -> None:
+def _locked(name: str, progress: Progress) -> AcquireReturnProxy:
     lock = FileLock(lock_path(name))
     try:
-        lock.acquire(blocking=False)
+        return lock.acquire(blocking=False)
     except TimeoutError:
         progress.step(f"Waiting for another Singline to prepare the {name} model")
-        lock.acquire()
+        return lock.acquire()
+
+
+def _prepare(name: str, device: Device, progress: Progress) -> None:
     if store.find(name, device):
         return
     sweep(name)
@@ -68,7 +77,7 @@ def _prepare(name: str, device: Device, progress: Progress) -> None:
     draft, folder = store.home_of(name) / DRAFT, store.folder_of(name, device)
     draft.mkdir(parents=True)
     convert(name, source, draft, device, progress)
-    for path in draft.iterdir():
+    for path in filter(Path.is_file, draft.rglob("*")):
         with path.open("rb+") as file:
             os.fsync(file.fileno())
     for stale in folder.parent.glob(f"{store.runtime_of(device)}-*"):
