@@ -63,7 +63,9 @@ def save_project(song: Song, path: Path, *, backup: bool = False) -> None:
 def _with_paths(song: Song, change: Callable[[str], str]) -> Song:
     if not (old := song.recording):
         return song
-    recording = replace(old, path=change(old.path), stems=old.stems.with_paths(change))
+    recording = replace(old, path=change(old.path))
+    if old.stems.vocals or old.stems.accompaniment:  # a copy of the default would be written out
+        recording = replace(recording, stems=old.stems.with_paths(change))
     return replace(song, recording=recording)
 
 
