@@ -1,0 +1,40 @@
+"""Fills a song's translation row, through any server that speaks OpenAI's chat API."""
+
+from msgspec.structs import replace
+
+from singline.core.base.errors import LyricsError
+from singline.core.base.progress import Progress
+from singline.core.song.document import Line, Song
+from singline.core.tasks.translator import ENGLISH, Endpoint, translations
+from singline.core.text.letters import has_letter
+
+__all__ = ["ENGLISH", "Endpoint", "translate_song", "with_translations"]
+
+
+def translate_song(
+    song: Song,
+    progress: Progress,
+    *,
+    endpoint: Endpoint | None = None,
+    into: str = ENGLISH,
+    overwrite: bool = False,
+) -> Song:
+    """A line that has a translation keeps it, unless `overwrite` is set and a new one comes."""
+    worded = [line for line in song.lines if has_letter(line.text)]
+    if not worded:
+        raise LyricsError("The lyrics have no words to translate.")
+    wanted = [line for line in worded if overwrite or not line.translation]
+    found = translations([line.text for line in wanted], endpoint or Endpoint(), into, progress)
+    done = [replace(line, translation=found[line.text]) for line in wanted if line.text in found]
+    return song.with_lines({line.id: line for line in done})
+
+
+def with_translations(current: Song, translated: Song) -> Song:
+    """Bring a result into a song that was edited meanwhile, where the row is still empty."""
+    found = {(line.id, line.text): line.translation for line in translated.lines}
+
+    def filled(line: Line) -> Line:
+        new = found.get((line.id, line.text))
+        return replace(line, translation=new) if new and not line.translation else line
+
+    return current.map_lines(filled)
