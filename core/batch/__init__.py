@@ -1,0 +1,1 @@
+"""A whole library of songs, on this computer or on a cluster."""
