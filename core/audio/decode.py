@@ -24,6 +24,7 @@ MAX_HOURS = 6
 _BLOCK_SAMPLES = 1 << 16
 # Matroska stamps packets to the millisecond, so smaller gaps are rounding, not missing sound.
 _CLOCK_SLACK_S = 0.005
+_VORBIS_SLACK_S = 0.05  # its stamps run ahead for one packet whenever the block size changes
 _LEAST_SHARE = 0.9  # of the length in its header, below which a file is truncated
 _PIPED_WAV_BYTES = 0x7F000000  # programs that write to a pipe declare about 2 or 4 GB
 
@@ -93,11 +94,12 @@ class Track:
 
     def _pieces(self) -> Iterator[Samples]:
         position = 0
+        slack_s = _VORBIS_SLACK_S if self._stream.codec_context.name == "vorbis" else _CLOCK_SLACK_S
         for start_s, samples in self._frames():
             gap = 0 if start_s is None else round((start_s - self._zero_s) * self.rate) - position
             # A late stamp means a delayed track or lost packets. An early one is a chained
             # stream or a bad stamp, where players carry straight on.
-            if gap > _CLOCK_SLACK_S * self.rate:
+            if gap > slack_s * self.rate:
                 self._check_length(position + gap)
                 for done in range(0, gap, _BLOCK_SAMPLES):
                     yield np.zeros((min(_BLOCK_SAMPLES, gap - done), 2), np.float32)
