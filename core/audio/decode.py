@@ -7,6 +7,7 @@ import hashlib
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BufferedReader
 from pathlib import Path
 
 import av
@@ -134,7 +135,7 @@ def open_media(path: Path) -> Iterator[av.container.InputContainer]:
     try:
         # A file object, so that FFmpeg never takes the name for a URL; and no protocols, so that
         # a playlist cannot send it to one.
-        with path.open("rb") as file:
+        with _opened(path) as file:
             if not os.fstat(file.fileno()).st_size:
                 raise AudioError(f"{path} is empty.")
             options = {"protocol_whitelist": "none"}
@@ -186,7 +187,13 @@ def read_mono(
 def fingerprint(path: Path) -> str:
     """Identifies a file's content, wherever it is kept."""
     try:
-        with path.open("rb") as file:
+        with _opened(path) as file:
             return hashlib.file_digest(file, "sha256").hexdigest()[:32]
     except OSError as error:
         raise AudioError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def _opened(path: Path) -> BufferedReader:
+    if path.exists() and not path.is_file():  # a pipe or a device may never end
+        raise AudioError(f"{path} is not a file.")
+    return path.open("rb")
