@@ -6,13 +6,14 @@ from typing import Any
 import click
 
 from singline.app.cli import convert
-from singline.app.cli.sound import as_heard, device_option, part_options, vocals_options
+from singline.app.cli.sound import device_option, part_options, vocals_options
 from singline.app.cli.styling import FILE, dressed, style_options
 from singline.app.cli.terminal import progress_display, say
 from singline.core.models.catalog import AUTO
 from singline.core.tasks.align import align_song, attach_audio, check_lyrics, in_language
 from singline.core.tasks.export import check_outputs, check_places
 from singline.core.tasks.report import summary, write_report
+from singline.core.tasks.separate import as_heard
 
 model_option = click.option(
     "--model", default=AUTO, help="auto, fast, lyrics, or a CTC checkpoint's hub id or folder."

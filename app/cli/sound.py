@@ -3,16 +3,12 @@
 import math
 import re
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import click
 
 from singline.app.cli.styling import FILE
-from singline.core.base.progress import Progress
 from singline.core.models.devices import DEVICE_NAMES
-from singline.core.song.document import Song
-from singline.core.tasks.separate import listening_to_vocals
 
 Command = Callable[..., Any]
 
@@ -45,21 +41,6 @@ def vocals_options(command: Command) -> Command:
         click.option("--vocals", type=FILE, help="Listen to this vocal stem of the recording."),
         separator_option,
     )
-
-
-def as_heard(
-    song: Song,
-    progress: Progress,
-    separate: bool,
-    vocals: Path | None,
-    separator: str | None,
-    device: str,
-) -> Song:
-    if vocals and (separate or separator):
-        raise click.UsageError("Give --vocals or --separate, not both.")
-    if not (separate or vocals or separator):
-        return song
-    return listening_to_vocals(song, progress, vocals=vocals, model=separator, device=device)
 
 
 def _with(command: Command, *options: Callable[[Command], Command]) -> Command:

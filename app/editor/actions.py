@@ -9,9 +9,11 @@ from singline.app.editor.control.queue import QUEUE_ACTIONS
 from singline.core.song import restructure, retime
 from singline.core.song.marks import Edge
 from singline.core.song.parts import Level
+from singline.core.song.stems import StemKind
 
 NUDGE_MS, SLIDE_MS, SKIP_MS = 10, 50, 2000
 START, END = Edge
+VOCALS, ACCOMPANIMENT = StemKind
 
 A, ALWAYS = Action, partial(Action, needs_song=False)
 # fmt: off
@@ -23,13 +25,10 @@ MENUS: dict[str, Menu] = {
             A("import", "Import Lyrics…", "Ctrl+I", lambda w: w.files.choose_lyrics()),
             *QUEUE_ACTIONS,
         ], [
-            A("save", "Save", "Ctrl+S", lambda w: w.files.save()),
-            A("save-as", "Save As…", "Ctrl+Shift+S", lambda w: w.files.save_as()),
+            A("save", "Save", "Ctrl+S", lambda w: w.saving.save()),
+            A("save-as", "Save As…", "Ctrl+Shift+S", lambda w: w.saving.save_as()),
             A("export", "Export…", "Ctrl+E", lambda w: w.asking.export()),
             A("render", "Render Video…", "Ctrl+Shift+E", lambda w: w.asking.render()),
-        ], [
-            A("relink", "Relink Audio…", "", lambda w: w.audio.choose("Relink Audio")),
-            A("replace-audio", "Replace Audio…", "", lambda w: w.audio.choose("Replace Audio")),
         ], [
             ALWAYS("quit", "Quit", "Ctrl+Q", lambda w: w.close()),
         ],
@@ -43,6 +42,10 @@ MENUS: dict[str, Menu] = {
               lambda w: w.desk.switch_focus()),
             A("find", "Find and Replace", "Ctrl+F Ctrl+H", lambda w: w.desk.find_bar.open()),
             A("syllables", "Edit Syllables and Spoken Form", "F2", lambda w: w.desk.edit_word()),
+        ], [
+            A("transcribe", "Transcribe the Audio…", "Ctrl+T",
+              lambda w: w.transcribing.transcribe()),
+            A("translate", "Translate the Lyrics…", "", lambda w: w.translating.translate()),
         ], [
             A("split-line", "Split Line Before Word", "B",
               lambda w: w.editing.on_word("Split Line", restructure.split_line)),
@@ -136,6 +139,30 @@ MENUS: dict[str, Menu] = {
         ],
     ],
     "Melody": MELODY_MENU,
+    "Audio": [
+        [
+            A("separate", "Separate the Vocals…", "", lambda w: w.stemming.separate()),
+            A("own-vocals", "Open a Vocals File…", "", lambda w: w.stemming.choose(VOCALS)),
+            A("own-accompaniment", "Open an Accompaniment File…", "",
+              lambda w: w.stemming.choose(ACCOMPANIMENT)),
+            A("export-stems", "Export Stems…", "", lambda w: w.stemming.export()),
+            A("forget-stems", "Forget the Stems", "", lambda w: w.stemming.forget()),
+        ], [
+            A("show-mix", "Show and Play the Mix", "Ctrl+1",
+              lambda w: w.stemming.show(None), lambda w: w.stemming.shown is None),
+            A("show-vocals", "Show and Play the Vocals", "Ctrl+2",
+              lambda w: w.stemming.show(VOCALS), lambda w: w.stemming.shown is VOCALS),
+            A("show-accompaniment", "Show and Play the Accompaniment", "Ctrl+3",
+              lambda w: w.stemming.show(ACCOMPANIMENT),
+              lambda w: w.stemming.shown is ACCOMPANIMENT),
+        ], [
+            A("hear-vocals", "Let Models Listen to the Vocals", "",
+              lambda w: w.stemming.toggle_hearing(), lambda w: w.stemming.hearing_vocals),
+        ], [
+            A("relink", "Relink Audio…", "", lambda w: w.audio.choose("Relink Audio")),
+            A("replace-audio", "Replace Audio…", "", lambda w: w.audio.choose("Replace Audio")),
+        ],
+    ],
     "Play": [
         [
             A("play", "Play or Pause", "Space", lambda w: w.listening.toggle()),

@@ -1,7 +1,7 @@
 """Where each pane stands: the lyrics on the left, and the preview and tabs over the timeline."""
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QPushButton, QSplitter, QTabWidget, QWidget
 
 from singline.app.editor.control.editing import Editing
 from singline.app.editor.control.reviewing import Reviewing
@@ -38,6 +38,8 @@ class Desk(QSplitter):
         self.overview = Overview(session, player, timeline.view)
         self.lyrics = Lyrics(session, player, editing, typing)
         self.find_bar = FindBar(self.lyrics)
+        self.transcribe = QPushButton("No lyrics? Transcribe the Audio…")
+        self._offer = holding(column(self.transcribe, margin=10))
         self.preview = Preview(session, player, jobs)
         self.review = EntryList("Review", "")
         self.details = Details(session, editing)
@@ -55,7 +57,7 @@ class Desk(QSplitter):
 
         self._stage = holding(column(self.preview))
         top, down = QSplitter(), QSplitter(Qt.Orientation.Vertical)
-        text = holding(column(self.lyrics, self.find_bar, spacing=0))
+        text = holding(column(self.lyrics, self._offer, self.find_bar, spacing=0))
         _share(top, {self._stage: 55, self.tabs: 45})
         _share(down, {top: 38, holding(column(self.overview, timeline, spacing=0)): 62})
         _share(self, {text: 26, down: 74})
@@ -64,6 +66,7 @@ class Desk(QSplitter):
         self._listing = QTimer(self, singleShot=True, interval=120)
         self._listing.timeout.connect(self._list_review)
         session.changed.connect(self._listing.start)
+        session.changed.connect(self._offer_transcript)
         self.find_bar.replaced.connect(session.settling)
         self.preview.double_clicked.connect(self.toggle_full_screen)
         self.preview.closing.connect(self.toggle_full_screen)
@@ -106,6 +109,10 @@ class Desk(QSplitter):
             preview.showFullScreen()
             preview.activateWindow()
             preview.setFocus()
+
+    def _offer_transcript(self) -> None:
+        song = self._session.song
+        self._offer.setVisible(bool(song.recording) and not self._session.blocks.by_id)
 
     def _list_review(self) -> None:
         entries = self._reviewing.entries()

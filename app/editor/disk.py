@@ -4,10 +4,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-MEDIA_SUFFIXES = (
-    *(".wav", ".flac", ".mp3", ".ogg", ".oga", ".opus", ".m4a", ".aac", ".aif", ".aiff", ".wma"),
-    *(".mka", ".mp4", ".m4v", ".mkv", ".webm", ".mov", ".avi", ".mpg", ".ts"),
-)
+from singline.core.batch.finding import MEDIA_SUFFIXES
+
 MEDIA_FILTER = f"Audio and video (*{' *'.join(MEDIA_SUFFIXES)});;All files (*)"
 
 

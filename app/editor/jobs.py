@@ -8,8 +8,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from singline.app.editor.faults import sentence
-from singline.core.base.errors import Cancelled
+from singline.core.base.errors import Cancelled, SinglineError, sentence
 from singline.core.base.progress import Progress, Step
 
 T = TypeVar("T")
@@ -105,7 +104,10 @@ class Jobs(QObject):
     def _finish(self, job: Job, receiver: Callable[[T], object], result: T) -> None:
         self.running.remove(job)
         self.changed.emit()
-        receiver(result)
+        try:
+            receiver(result)
+        except SinglineError as error:
+            self.failed.emit(str(error))
 
     def _call(self, posted: tuple[Progress, Callable[..., object], tuple[Any, ...]]) -> None:
         progress, function, arguments = posted

@@ -1,11 +1,15 @@
 """The three ways the window speaks: a status line, a banner that waits, and a dialog."""
 
 from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QMessageBox, QWidget
 
 from singline.app.editor.widgets import button, column, label, row
+
+if TYPE_CHECKING:
+    from singline.core.models.prepare import Download
 
 
 class Messages(QWidget):
@@ -68,7 +72,22 @@ class Messages(QWidget):
             (a for a, b in zip(answers, buttons, strict=True) if box.clickedButton() is b), None
         )
 
+    def may_download(self, downloads: "Sequence[Download]") -> bool:
+        models = " and ".join(f"the “{name}” model ({amount(size)})" for name, size in downloads)
+        question = (
+            f"Singline needs to download {models} from Hugging Face, once. "
+            "Your song and lyrics stay on this computer."
+        )
+        return not downloads or bool(self.ask(question, "Download"))
+
     def _box(self, kind: QMessageBox.Icon, text: str) -> QMessageBox:
         box = QMessageBox(kind, "Singline", text, parent=self.window())
         box.setTextFormat(Qt.TextFormat.PlainText)
         return box
+
+
+def amount(size_bytes: int) -> str:
+    """Of a download. 0 stands for a size that only the hub knows."""
+    if not size_bytes:
+        return "perhaps some gigabytes"
+    return f"{size_bytes / 1e9:.1f} GB" if size_bytes >= 1e9 else f"{size_bytes / 1e6:.0f} MB"

@@ -13,7 +13,15 @@ from singline.core.base.folders import config_folder
 _RECENT = 10
 
 
-class Preferences(msgspec.Struct):
+class Translator(msgspec.Struct, frozen=True):
+    """As last typed; empty for the default."""
+
+    into: str = ""
+    url: str = ""
+    model: str = ""
+
+
+class Preferences(msgspec.Struct, dict=True):
     theme: Literal["system", "light", "dark"] = "system"
     recent: list[str] = []
     keys: dict[str, list[str]] = {}  # by action name, where they differ from the table's
@@ -24,6 +32,11 @@ class Preferences(msgspec.Struct):
     output: str = ""  # the sound device's name; empty for the system's choice
     latency_ms: dict[str, int] = {}  # by sound device
     exports: list[str] = msgspec.field(default_factory=lambda: ["lrc", "ass", "srt"])
+    translator: Translator = Translator()
+    shares: list[str] = []  # on other computers, where projects may keep their audio
+
+    def __post_init__(self) -> None:
+        self._as_saved = msgspec.to_builtins(self)
 
     @classmethod
     def load(cls) -> "Preferences":
@@ -33,14 +46,19 @@ class Preferences(msgspec.Struct):
             return cls()
 
     def save(self) -> None:
+        """Only what this window changed, since another may have saved since it opened."""
+        ours, merged = msgspec.to_builtins(self), msgspec.to_builtins(self.load())
+        merged |= {name: value for name, value in ours.items() if value != self._as_saved[name]}
+        self._as_saved = ours
         with suppress(OSError, OutputError):  # never worth interrupting anyone's work
             _path().parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(_path(), msgspec.json.format(msgspec.json.encode(self)))
+            write_atomically(_path(), msgspec.json.format(msgspec.json.encode(merged)))
 
     def note_recent(self, path: Path) -> None:
         name = str(path.absolute())
         if name.isprintable():  # JSON cannot hold a name that is not valid Unicode
-            self.recent = [name, *[other for other in self.recent if other != name]][:_RECENT]
+            others = [other for other in self.load().recent if other != name]
+            self.recent = [name, *others][:_RECENT]
             self.save()
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from singline.app.editor.blocks import Blocks
-from singline.core.base.errors import LyricsError
-from singline.core.song.document import Song, Span
+from singline.core.base.errors import AudioError, LyricsError
+from singline.core.song.document import Recording, Song, Span
 from singline.core.song.history import History, Selection, Snapshot
 from singline.core.song.merge import merge
 from singline.core.song.parts import Level, Part, parts_between, parts_of, refind
@@ -64,6 +64,11 @@ class Session(QObject):
     def span(self) -> Span | None:
         """Of the selection. A long one's ends are enough to tell."""
         return self.blocks.span(self.parts[:40] + self.parts[40:][-40:])
+
+    def require_audio(self) -> Recording:
+        if self.song.recording is None:
+            raise AudioError("Open the song's audio first: drop it on the window, or use Open.")
+        return self.song.recording
 
     def open(
         self, song: Song, project: Path | None, sources: list[Path], *, unsaved: bool = False

@@ -1,15 +1,19 @@
 """The row of buttons: files, playback, and the steps of the job in their order."""
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QFontDatabase, QPainter, QPaintEvent
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from singline.app.editor.commands import Commands
 from singline.app.editor.control.listening import SPEEDS, Listening
+from singline.app.editor.control.stemming import Stemming
 from singline.app.editor.icons import icon
 from singline.app.editor.player import Player
 from singline.app.editor.theme import theme_of
 from singline.app.editor.timeline.view import clock
+from singline.core.song.stems import StemKind
 
 # For each action its icon, and a caption if it has one.
 _FILES = {"open": ("open", ""), "save": ("save", ""), "undo": ("undo", ""), "redo": ("redo", "")}
@@ -24,25 +28,28 @@ _OUTPUT = {"palette": ("search", ""), "render": ("video", "Video"), "export": ("
 
 
 class Toolbar(QToolBar):
-    def __init__(self, commands: Commands, player: Player, listening: Listening) -> None:
+    def __init__(
+        self, commands: Commands, player: Player, listening: Listening, stemming: Stemming
+    ) -> None:
         super().__init__("Toolbar", movable=False, iconSize=QSize(18, 18))
         self.setObjectName("toolbar")
         self._commands, self._player = commands, player
         self._icons: dict[str, str] = {}
         self.toggleViewAction().setVisible(False)
-        speed = QComboBox()
-        speed.setAccessibleName("Speed")
-        speed.setToolTip("Speed, at the same pitch")
-        speed.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        speed.addItems([f"{each:g}×" for each in SPEEDS])
-        speed.setCurrentIndex(SPEEDS.index(listening.speed))
-        speed.activated.connect(lambda at: listening.set_speed(SPEEDS[at]))
-        listening.changed.connect(lambda: speed.setCurrentIndex(SPEEDS.index(listening.speed)))
+        speeds = {f"{each:g}×": each for each in SPEEDS}
+        speed = _Choice("Speed, at the same pitch", speeds, lambda: listening.speed)
+        speed.chosen.connect(listening.set_speed)
+        listening.changed.connect(speed.follow)
+        sounds = {"Mix": None, **{kind.title(): kind for kind in StemKind}}
+        self.sound = _Choice("The sound to show and play", sounds, lambda: stemming.shown)
+        self.sound.chosen.connect(lambda kind: commands.actions[f"show-{kind or 'mix'}"].trigger())
+        stemming.changed.connect(self.sound.follow)
         self._add(_FILES)
         self.addSeparator()
         self._add({"play": ("play", "")})
         self.addWidget(_Clock(player))
         self.addWidget(speed)
+        self.addWidget(self.sound)
         self._add(_PLAYING)
         self.addSeparator()
         self._add(_TIMING)
@@ -82,6 +89,29 @@ class Toolbar(QToolBar):
             shown = "pause" if name == "play" and self._player.passage else drawing
             colour = theme.on_accent if name == "align" else theme.text
             self._commands.actions[name].setIcon(icon(shown, colour))
+
+
+class _Choice(QComboBox):
+    """Asks for a value, and shows the one that is in force."""
+
+    chosen = Signal(object)
+
+    def __init__(self, tip: str, values: Mapping[str, object], now: Callable[[], object]) -> None:
+        super().__init__()
+        self._values, self._now = list(values.values()), now
+        self.setAccessibleName(tip)
+        self.setToolTip(tip)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.addItems(list(values))
+        self.activated.connect(self._choose)
+        self.follow()
+
+    def follow(self) -> None:
+        self.setCurrentIndex(self._values.index(self._now()))
+
+    def _choose(self, at: int) -> None:
+        self.chosen.emit(self._values[at])
+        self.follow()
 
 
 class _Clock(QWidget):

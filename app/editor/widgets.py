@@ -137,11 +137,19 @@ class Dialog(QDialog):
     def arrange(self, title: str, verb: str, *content: QWidget | QLayout) -> None:
         self.setWindowTitle(title)
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.cancel = self.buttons.button(QDialogButtonBox.StandardButton.Cancel)
         self.confirm = self.buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
         self.setLayout(column(*content, self.buttons, margin=16, spacing=12))
         self.confirm.setDefault(True)
+
+    def accept(self) -> None:
+        attempt(self, lambda: QDialog.accept(self) if self.settle() else None)
+
+    def settle(self) -> bool:
+        """Take in what was chosen. To keep the dialog open, raise or return False."""
+        return True
 
     def confirmed(self) -> bool:
         accepted = self.exec() == QDialog.DialogCode.Accepted

@@ -18,11 +18,14 @@ from singline.app.editor.control.melody import Melody
 from singline.app.editor.control.modelling import Modelling
 from singline.app.editor.control.queue import Queue
 from singline.app.editor.control.reviewing import Reviewing
+from singline.app.editor.control.saving import Saving
 from singline.app.editor.control.selecting import Selecting
+from singline.app.editor.control.stemming import Stemming
 from singline.app.editor.control.tapping import Tapping
+from singline.app.editor.control.transcribing import Transcribing
+from singline.app.editor.control.translating import Translating
 from singline.app.editor.control.typing import Typing
 from singline.app.editor.desk import Desk
-from singline.app.editor.icons import icon
 from singline.app.editor.jobs import Jobs
 from singline.app.editor.messages import Messages
 from singline.app.editor.model.process import ModelProcess
@@ -32,7 +35,7 @@ from singline.app.editor.player import Player
 from singline.app.editor.preferences import Preferences
 from singline.app.editor.recovery import Recovery
 from singline.app.editor.session import Session
-from singline.app.editor.theme import DARK, apply_theme
+from singline.app.editor.theme import apply_theme
 from singline.app.editor.timeline.pointer import Timeline
 from singline.app.editor.timeline.view import View
 from singline.app.editor.toolbar import Toolbar
@@ -59,6 +62,7 @@ class Window(QMainWindow):
     desk: Desk
     commands: Commands
     files: Files
+    saving: Saving
     audio: Audio
     asking: Asking
     modelling: Modelling
@@ -68,6 +72,9 @@ class Window(QMainWindow):
     dragging: Dragging
     tapping: Tapping
     reviewing: Reviewing
+    stemming: Stemming
+    transcribing: Transcribing
+    translating: Translating
     melody: Melody
     queue: Queue
 
@@ -80,7 +87,8 @@ class Window(QMainWindow):
         messages, player = self.messages, self.player = Messages(), Player(preferences)
         self._recovery = Recovery(session)
         self.audio = Audio(session, player, view, jobs, messages)
-        self.files = Files(session, self.audio, self._recovery, jobs, messages, preferences)
+        saving = self.saving = Saving(session, messages, preferences)
+        self.files = Files(session, self.audio, saving, self._recovery, jobs, messages, preferences)
         modelling = self.modelling = Modelling(session, jobs, messages, model)
         listening = self.listening = Listening(session, player, view)
         self.selecting = Selecting(session, player, view)
@@ -88,6 +96,9 @@ class Window(QMainWindow):
         self.dragging = Dragging(session, modelling)
         self.tapping = Tapping(session, player, listening, modelling)
         self.reviewing = Reviewing(session, self.editing, modelling, listening, view, messages)
+        self.stemming = Stemming(session, self.audio, jobs, messages, model)
+        self.transcribing = Transcribing(session, modelling, jobs, messages, model)
+        self.translating = Translating(session, jobs, messages, model, preferences)
 
         timeline = Timeline(session, player, view, preferences)
         typing = Typing(session, modelling, jobs)
@@ -96,11 +107,9 @@ class Window(QMainWindow):
         self.melody, self.queue = Melody(self), Queue(self)
         # With no parent, the collector could destroy them and their timers on any job's thread.
         controls = (self.audio, modelling, listening, self.dragging, self.tapping, typing)
-        for part in (session, jobs, view, player, self._recovery, *controls):
+        for part in (session, jobs, view, player, self._recovery, self.stemming, *controls):
             part.setParent(self)
-        self.welcome = Welcome(
-            self.files.choose, self.files.new, lambda path: self.files.open([path])
-        )
+        self.welcome = Welcome(self.files.choose, self.files.new, self.queue.choose, self.open)
         self.welcome.show_recent([Path(name) for name in preferences.recent])
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
@@ -109,12 +118,11 @@ class Window(QMainWindow):
         page.setStretch(1, 1)
         self.setCentralWidget(holding(page))
         self.commands = Commands(self)
-        self.toolbar = Toolbar(self.commands, player, listening)
+        self.toolbar = Toolbar(self.commands, player, listening, self.stemming)
         self.addToolBar(self.toolbar)
         self.toolbar.hide()
         self.status = Status(jobs)
         self.setStatusBar(self.status)
-        self.setWindowIcon(icon("align", DARK.accent))
         self.setAcceptDrops(True)
         self.desk.lyrics.viewport().installEventFilter(self)
         self._connect()
@@ -126,6 +134,13 @@ class Window(QMainWindow):
     def at_work(self) -> bool:
         """Past the first screen."""
         return self._pages.currentWidget() is self.desk
+
+    def open(self, *paths: Path) -> None:
+        """A song's files, or a folder of songs."""
+        if len(paths) == 1 and paths[0].is_dir():
+            self.queue.open(paths[0])
+        else:
+            self.files.open(paths)
 
     def stop(self) -> None:
         """Leave whatever is going on, the most recent first."""
@@ -153,6 +168,7 @@ class Window(QMainWindow):
             (self.messages.say if mild else self.messages.tell)(str(event.error))
         elif event.type() == QEvent.Type.WindowActivate:
             self.audio.check_file()
+            self.saving.check_file(self.open)
         return self.eventFilter(self, event) or super().event(event)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -165,11 +181,11 @@ class Window(QMainWindow):
             event.accept()
         if paths and event.type() == QEvent.Type.Drop:
             # Later, so that a question about unsaved work does not hold up the file manager.
-            QTimer.singleShot(0, self, lambda: attempt(self, lambda: self.files.open(paths)))
+            QTimer.singleShot(0, self, lambda: attempt(self, lambda: self.open(*paths)))
         return bool(paths)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.files.may_close() or not self._may_stop_work():
+        if not self.saving.may_close() or not self._may_stop_work():
             event.ignore()
             return
         if self.desk.preview.isWindow():
@@ -187,6 +203,8 @@ class Window(QMainWindow):
     def _may_stop_work(self) -> bool:
         at_work = {
             "A video is still being rendered.": self.desk.renders.unfinished,
+            "The song is still being transcribed.": self.transcribing.errand.busy,
+            "The stems are still being worked on.": self.stemming.errand.busy,
             "A folder of songs is still being timed.": self.queue.busy,
         }
         work = next((text for text, busy in at_work.items() if busy), None)
@@ -201,7 +219,7 @@ class Window(QMainWindow):
         self._recovery.failed.connect(messages.say)
         session.opened.connect(self._begin_song)
         session.selected.connect(self._show_selection)
-        for signal in (session.changed, session.saved):
+        for signal in (session.changed, session.saved, self.stemming.changed):
             signal.connect(self._show_state)
         self.player.moved.connect(self._follow_playback)
         self.audio.grew.connect(timeline.redraw)
@@ -216,6 +234,7 @@ class Window(QMainWindow):
         timeline.drag_ended.connect(self.dragging.end)
         timeline.drag_ended.connect(self.selecting.rest_cursor)
         timeline.sought.connect(self.listening.seek)
+        self.desk.transcribe.clicked.connect(self.commands.actions["transcribe"].trigger)
         timeline.activated.connect(self.commands.actions["play-selection"].trigger)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import soxr
 
-from singline.core.audio.decode import Samples, Track, open_track
+from singline.core.audio.decode import MAX_HOURS, Samples, Track, open_track
 from singline.core.base.clock import ms_to_samples, samples_to_ms
 from singline.core.base.errors import AudioError
 from singline.core.base.progress import Progress
@@ -39,6 +39,8 @@ class Stream(NamedTuple):
 
 @contextmanager
 def open_clip(clip: Clip, progress: Progress) -> Iterator[Stream]:
+    if (clip.to_ms or 0) - clip.from_ms > MAX_HOURS * 3_600_000:
+        raise AudioError(f"That part of {clip.path} is longer than the limit of {MAX_HOURS} hours.")
     with open_track(clip.path, clip.track) as track:
         yield Stream(track.rate, _blocks(clip, track, progress))
 

@@ -5,19 +5,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import av
-import numpy as np
-from numpy.typing import NDArray
 
 from singline.core.audio.decode import Samples
+from singline.core.audio.pcm import sixteen_bit
 
 CODECS = {"wav": "pcm_s16le", "flac": "flac", "mp3": "libmp3lame"}
-FULL_SCALE = 32767
 
 _MP3_BIT_RATE = 320_000
-
-
-def sixteen_bit(block: Samples) -> NDArray[np.int16]:
-    return np.rint(np.clip(block, -1, 1) * FULL_SCALE).astype(np.int16)
 
 
 @contextmanager

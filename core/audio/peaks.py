@@ -5,14 +5,16 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
+from singline.core.audio.pcm import FULL_SCALE
+
 _BINS = (32, 512, 8192)  # samples in a bin, at each level of detail
 
 
-class Growing:
+class _Growing:
     """Rows of 16-bit numbers. A reader's `rows` stay valid while another thread appends."""
 
-    def __init__(self, columns: int, expected: int = 1024) -> None:
-        self._store = np.empty((expected, columns), np.int16)
+    def __init__(self, columns: int) -> None:
+        self._store = np.empty((0, columns), np.int16)
         self.rows = self._store[:0]
 
     def append(self, rows: NDArray[np.int16]) -> None:
@@ -26,7 +28,7 @@ class Growing:
 
 class Peaks:
     def __init__(self) -> None:
-        self._levels = {size: Growing(3) for size in _BINS}
+        self._levels = {size: _Growing(3) for size in _BINS}
         self._waiting = np.empty(0, np.float32)
         self.loudest = 0.0  # as a part of full scale
 
@@ -34,7 +36,7 @@ class Peaks:
         mono = np.concatenate([self._waiting, mono])
         whole = len(mono) - len(mono) % _BINS[-1]
         self._waiting = mono[whole:]
-        self.loudest = max(self.loudest, float(np.abs(mono).max(initial=0)) / 32767)
+        self.loudest = max(self.loudest, float(np.abs(mono).max(initial=0)) / FULL_SCALE)
         found, finer = np.broadcast_to(mono[:whole], (3, whole)), 1
         for size in _BINS if whole else ():
             found = _pool(found, np.arange(0, found.shape[1] + 1, size // finer))

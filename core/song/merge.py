@@ -25,6 +25,21 @@ def merge(base: Song, result: Song, current: Song) -> Song:
     return _without_misfits(merged, current)
 
 
+def merge_translations(base: Song, result: Song, current: Song) -> Song:
+    """A line whose words or translation were edited meanwhile is left as it is."""
+    found = {
+        (old.id, old.text, old.translation): new.translation
+        for old, new in zip(base.lines, result.lines, strict=True)
+    }
+    return current.with_lines(
+        {
+            line.id: replace(line, translation=new)
+            for line in current.lines
+            if (new := found.get((line.id, line.text, line.translation)))
+        }
+    )
+
+
 def _merged_rows(base: Song, result: Song, current: Song) -> list[Row]:
     old_lines = {line.id: line for line in base.lines}
     new_lines = {line.id: line for line in result.lines}

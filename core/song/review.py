@@ -14,7 +14,7 @@ _ABOUT_ITS_LINES = (FindingKind.NOT_SUNG, FindingKind.AUDIO_CHANGED)
 def is_doubtful(word: Word, below: float) -> bool:
     start = word.start
     unsure = word.confidence is not None and word.confidence < below
-    return unsure and start is not None and not start.pinned
+    return word.unclear or (unsure and start is not None and not start.pinned)
 
 
 def needs_review(line: Line, below: float) -> bool:

@@ -27,6 +27,11 @@ class Stems(Struct, frozen=True, omit_defaults=True):
     separator: str | None = None  # the model that separated the recording
     hear_vocals: bool = False  # models listen to the vocals instead of the mix
 
+    @property
+    def heard(self) -> "Stems":
+        """Only what bears on the sound that models hear."""
+        return replace(self, accompaniment=None) if self.hear_vocals else Stems()
+
     def own(self, kind: StemKind) -> Stem | None:
         return self.vocals if kind is StemKind.VOCALS else self.accompaniment
 

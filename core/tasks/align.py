@@ -20,7 +20,7 @@ from singline.core.models.hearing import Hearing
 from singline.core.render.backdrop import picture_size
 from singline.core.song.document import Recording, Song
 from singline.core.song.stems import Stems
-from singline.core.tasks.separate import ready_source, recording_of, source_of
+from singline.core.tasks.separate import ready_source, recording_of, source_of, vocals_downloads
 from singline.core.text.language import detect_language
 
 if TYPE_CHECKING:
@@ -132,6 +132,13 @@ def pending_download(
 ) -> listening.Download | None:
     """What `listen` would have to fetch first."""
     return listening.pending_download(_model(song, model), _language(song), device)
+
+
+def hearing_downloads(song: Song, model: str = AUTO) -> list[listening.Download]:
+    """That, and whatever separating the vocals would, if those are what is heard."""
+    return vocals_downloads(recording_of(song)) + list(
+        filter(None, [pending_download(song, model)])
+    )
 
 
 def _aligner(hearing: Hearing, song: Song) -> "Aligner":

@@ -113,6 +113,7 @@ def _in_order(old: Song, moved: Song) -> Song:
 
 
 def _signature_of(recording: Recording, progress: Progress) -> Signature | None:
+    from singline.core.audio.clip import Clip
     from singline.core.audio.decode import fingerprint
 
     with suppress(OSError, ValueError, EOFError):
@@ -120,7 +121,7 @@ def _signature_of(recording: Recording, progress: Progress) -> Signature | None:
     path = Path(recording.path)
     with suppress(AudioError):
         if fingerprint(path) == recording.fingerprint:
-            return signature(read_tape(path, progress, recording.track, lambda _: None), progress)
+            return signature(read_tape(Clip(path, recording.track), progress), progress)
     return None
 
 

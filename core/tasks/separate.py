@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from singline.core.audio.clip import Clip, open_clip
 from singline.core.audio.decode import duration_ms, fingerprint, read_mono
 from singline.core.audio.stem_offset import RATE, REACH_S, stem_offset
-from singline.core.base.errors import AudioError
+from singline.core.base.errors import AudioError, SinglineError
 from singline.core.base.extras import needing
 from singline.core.base.progress import Progress
 from singline.core.models import stem_cache, store
@@ -49,22 +49,26 @@ def with_stem(song: Song, kind: StemKind, path: Path, progress: Progress) -> Son
     return replace(song, recording=replace(recording, stems=stems))
 
 
-def listening_to_vocals(
+def as_heard(
     song: Song,
     progress: Progress,
-    *,
+    separate: bool = False,
     vocals: Path | None = None,
-    model: str | None = None,
+    separator: str | None = None,
     device: str = "auto",
 ) -> Song:
-    """This song, which models will hear through these vocals, or its own, or separated ones."""
+    """This song, which models will hear through its vocals if any of the three asks for that."""
+    if vocals and (separate or separator):
+        raise SinglineError("Give a file of the vocals, or have them separated, but not both.")
     if vocals:
-        song = with_stem(song, StemKind.VOCALS, vocals, progress)
-    elif model or not recording_of(song).stems.vocals:
-        song = separate(song, progress, model=model, device=device)
-    recording = recording_of(song)
-    own = recording.stems.vocals if vocals or not model else None
-    stems = replace(recording.stems, vocals=own, hear_vocals=True)
+        recording = recording_of(with_stem(song, StemKind.VOCALS, vocals, progress))
+    elif separate or separator:
+        recording = with_separator(recording_of(song), separator)
+        _fill_cache(recording, progress, device)
+        recording = replace(recording, stems=recording.stems.with_own(StemKind.VOCALS, None))
+    else:
+        return song
+    stems = replace(recording.stems, hear_vocals=True)
     return replace(song, recording=replace(recording, stems=stems))
 
 
@@ -102,12 +106,12 @@ def is_at_hand(recording: Recording, kind: StemKind) -> bool:
     return bool(recording.stems.own(kind)) or stem_cache.holds(_key(recording))
 
 
-def separator_downloads(recording: Recording, *kinds: StemKind) -> list[Download]:
-    """What making these stems ready would have to fetch first. Asks nothing of the network."""
+def vocals_downloads(recording: Recording) -> list[Download]:
+    """What `ready_source` would have to fetch first. Asks nothing of the network."""
     name = _separator(recording)
-    if all(is_at_hand(recording, kind) for kind in kinds) or name not in SEPARATORS:
+    if not recording.stems.hear_vocals or is_at_hand(recording, StemKind.VOCALS):
         return []
-    return [] if is_downloaded(name) else [Download(name, DOWNLOAD_BYTES)]
+    return [] if name not in SEPARATORS or is_downloaded(name) else [Download(name, DOWNLOAD_BYTES)]
 
 
 def files_of(recording: Recording) -> list[Path]:

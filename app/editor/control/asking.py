@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QInputDialog, QMessageBox
 
 from singline.core.base.errors import SinglineError
+from singline.core.song.stems import StemKind
 
 if TYPE_CHECKING:
     from singline.app.editor.window import Window
@@ -32,9 +33,18 @@ class Asking:
         if not window.session.blocks.timed:
             raise SinglineError("The song has no times yet, so align it first.")
         dialog = Render(window.messages, window.session, [each.path for each in renders.unfinished])
-        if dialog.confirmed():
-            renders.add(dialog.path, dialog.work)
+        if not dialog.confirmed():
+            return
+        path, render_song = dialog.path, dialog.render_song
+
+        def add() -> None:
+            renders.add(path, partial(render_song, window.session.song, path))
             window.desk.tabs.setCurrentWidget(renders)
+
+        if dialog.without_vocals.isChecked():
+            window.stemming.with_stems([StemKind.ACCOMPANIMENT], add)
+        else:
+            add()
 
     def model(self) -> None:
         from singline.app.editor.dialogs.models import Models

@@ -31,6 +31,8 @@ class Audio(QObject):
         super().__init__()
         self._session, self._player, self._view = session, player, view
         self._jobs, self._messages = jobs, messages
+        self._mix: Tape | None = None
+        self._stem: Tape | None = None
         self._loaded: tuple[str, str, int | None] | None = None
         self._modified: int | None = None
         self._reading: list[Job] = []
@@ -49,6 +51,14 @@ class Audio(QObject):
         self._jobs.cancel(*self._replacing)
         work = partial(_examine, self._session.song, bool(self._session.blocks.timed), path)
         self._replacing = [self._jobs.start("Opening the audio", work, self._use)]
+
+    def show_stem(self, stem: Tape | None) -> None:
+        """Draw and play this in the mix's place, without stopping. None brings the mix back."""
+        self._stem = stem
+        self._player.tape = self._mix if stem is None else stem
+        if passage := self._player.passage:
+            self._player.carry_on(passage.speed)
+        self.grew.emit()
 
     def check_file(self) -> None:
         """Read the file again if it was written while the window was in the background."""
@@ -92,12 +102,13 @@ class Audio(QObject):
         self._modified = modified(Path(recording.path))
 
         def work(progress: Progress) -> bool:
+            from singline.core.audio.clip import Clip
             from singline.core.audio.decode import fingerprint
 
             def show(tape: Tape) -> None:
                 self._jobs.post(progress, self._show, tape)
 
-            read_tape(Path(recording.path), progress, recording.track, show)
+            read_tape(Clip(Path(recording.path), recording.track), progress, show)
             return recording.fingerprint in ("", fingerprint(Path(recording.path)))
 
         def failed(message: str) -> None:
@@ -111,7 +122,7 @@ class Audio(QObject):
 
     def _read(self, recording: Recording, unchanged: bool) -> None:
         self._show_growth()
-        if unchanged and (tape := self._player.tape) is not None:
+        if unchanged and (tape := self._mix) is not None:
             self._reading = [self._jobs.start("", partial(remember_mix, recording, tape))]
         elif not unchanged:
             path = Path(recording.path)
@@ -124,19 +135,19 @@ class Audio(QObject):
 
     def _show(self, tape: Tape | None) -> None:
         self._player.stop()
-        self._player.tape = tape
+        self._mix = tape
         self._growth.start()
-        self.grew.emit()
+        self.show_stem(self._stem)
 
     def _show_growth(self) -> None:
-        tape = self._player.tape
+        tape = self._mix
         if tape is None or tape.complete or not any(j in self._jobs.running for j in self._reading):
             self._growth.stop()
         self._set_duration()
         self.grew.emit()
 
     def _set_duration(self) -> None:
-        recording, tape = self._session.song.recording, self._player.tape
+        recording, tape = self._session.song.recording, self._mix
         known = max(recording.duration_ms if recording else 0, tape.duration_ms if tape else 0)
         end_ms = self._session.blocks.end_ms
         self._view.duration_ms = max(known, end_ms) if known else end_ms + _WITHOUT_AUDIO_MS

@@ -1,4 +1,4 @@
-"""Opening and saving. Nothing takes the open song's place until its unsaved work is settled."""
+"""Opening files. Nothing takes the open song's place until its unsaved work is settled."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QFileDialog
 
 from singline.app.editor.control.audio import Audio
 from singline.app.editor.control.editing import counted
-from singline.app.editor.disk import MEDIA_SUFFIXES, ask_file, modified
+from singline.app.editor.control.saving import Saving
+from singline.app.editor.disk import ask_file, modified
 from singline.app.editor.jobs import Job, Jobs
 from singline.app.editor.messages import Messages
 from singline.app.editor.preferences import Preferences
@@ -19,8 +20,10 @@ from singline.app.editor.recovery import Orphan, Recovery
 from singline.app.editor.session import Session
 from singline.core.base.errors import SinglineError
 from singline.core.base.progress import Progress
+from singline.core.batch.finding import MEDIA_SUFFIXES
 from singline.core.song.document import Song
-from singline.core.song.project import SUFFIX, open_project, save_project
+from singline.core.song.project import SUFFIX, open_project
+from singline.core.song.shares import share_of, shares_in, without_shares
 
 if TYPE_CHECKING:
     from singline.core.tasks.load import Loaded
@@ -33,6 +36,7 @@ class Files:
         self,
         session: Session,
         audio: Audio,
+        saving: Saving,
         recovery: Recovery,
         jobs: Jobs,
         messages: Messages,
@@ -40,11 +44,11 @@ class Files:
     ) -> None:
         self._session, self._audio, self._recovery = session, audio, recovery
         self._jobs, self._messages, self._preferences = jobs, messages, preferences
+        self._saving = saving
         self._opening: list[Job] = []
-        self._written: int | None = None  # the project's time on disk when we last knew it
 
     def new(self) -> None:
-        if self.may_close():
+        if self._saving.may_close():
             self.show(Song())
 
     def choose(self) -> None:
@@ -94,14 +98,15 @@ class Files:
             self._open_song(file, lyrics)
 
     def _open_song(self, audio: Path | None, lyrics: Path | None) -> None:
-        if not self.may_close():
+        if not self._saving.may_close():
             return
         settled = self._session.song
 
         def done(loaded: "Loaded") -> None:
             self._session.settling.emit()
-            if self._session.song == settled or self.may_close():
-                self.show(loaded.song, sources=[lyrics] if lyrics else [])
+            if self._session.song == settled or self._saving.may_close():
+                song = self._vetted(loaded.song, lyrics, audio) if lyrics else loaded.song
+                self.show(song, sources=[lyrics] if lyrics else [])
                 self._report(loaded, lyrics or audio)
 
         self._jobs.cancel(*self._opening)
@@ -117,45 +122,9 @@ class Files:
     ) -> None:
         self._jobs.cancel(*self._opening)
         self._messages.withdraw(_PROBLEMS)
-        self._written = modified(project)
         self._session.open(song, project, list(sources), unsaved=unsaved)
         if place := project or next(iter(sources), self._session.place):
             self._preferences.note_recent(place)
-
-    def may_close(self) -> bool:
-        self._session.settling.emit()
-        if not self._session.unsaved:
-            return True
-        question = f"Save the changes to “{self._session.name}”?"
-        answer = self._messages.ask(question, "Save", "Discard")
-        return answer == "Discard" or (answer == "Save" and self.save())
-
-    def save(self) -> bool:
-        path = self._session.project
-        if path is None:
-            return self.save_as()
-        if modified(path) in (None, self._written):
-            return self._write(path, backup=False)
-        question = f"{path.name} was changed by another program. Replace it, and keep a backup?"
-        return bool(self._messages.ask(question, "Replace")) and self._write(path, backup=True)
-
-    def save_as(self) -> bool:
-        session = self._session
-        usual = session.place.with_suffix(SUFFIX) if session.place else Path("Untitled" + SUFFIX)
-        name, _ = QFileDialog.getSaveFileName(
-            self._messages,
-            "Save the Project",
-            str(usual),
-            f"Singline project (*{SUFFIX})",
-            options=QFileDialog.Option.DontConfirmOverwrite,  # the suffix is settled first
-        )
-        if not name:
-            return False
-        path = Path(name if name.lower().endswith(SUFFIX) else name + SUFFIX)
-        other = path.exists() and (path != session.project or modified(path) != self._written)
-        if other and not self._messages.ask(f"Replace {path.name}, and keep a backup?", "Replace"):
-            return False
-        return self._write(path, backup=other)
 
     def offer_recovery(self) -> None:
         for number, orphan in enumerate(self._recovery.orphans()):
@@ -168,10 +137,10 @@ class Files:
             self._messages.banner(topic, text, choices)
 
     def _recover(self, orphan: Orphan, topic: str) -> None:
-        if self.may_close():
+        if self._saving.may_close():
             self.show(orphan.song, orphan.project, unsaved=True)
-            if (self._written or 0) > orphan.modified:
-                self._written = None  # it was saved again since, so saving over it must ask
+            if (modified(orphan.project) or 0) > orphan.modified:  # it was saved again since
+                self._saving.distrust_file()
             self._recovery.adopt(orphan)
             self._messages.withdraw(topic)
 
@@ -180,8 +149,8 @@ class Files:
         self._messages.withdraw(topic)
 
     def _open_project(self, path: Path, audio: Path | None) -> None:
-        if self.may_close():
-            self.show(open_project(path), path.absolute())
+        if self._saving.may_close():
+            self.show(self._vetted(open_project(path), path), path.absolute())
             if audio:
                 self._audio.use(audio)
 
@@ -189,23 +158,27 @@ class Files:
         """Into the open song. A plain sheet is an edit of its text, which keeps the timing."""
 
         def done(loaded: "Loaded") -> None:
-            self._session.edit("Import Lyrics", partial(_with_lyrics_of, loaded.song))
+            song = self._vetted(loaded.song, path)
+            self._session.edit("Import Lyrics", partial(_with_lyrics_of, song))
             self._session.sources.append(path)
             self._report(loaded, path)
 
         self._opening = [self._jobs.start("Opening", lambda _: _load(path), done)]
 
-    def _write(self, path: Path, *, backup: bool) -> bool:
-        try:
-            save_project(self._session.song, path, backup=backup)
-        except SinglineError as error:
-            self._messages.tell(str(error))
-            return False
-        self._written = modified(path)
-        self._session.mark_saved(path)
-        self._preferences.note_recent(path)
-        self._messages.say(f"Saved {path.name}.")
-        return True
+    def _vetted(self, song: Song, file: Path, audio: Path | None = None) -> Song:
+        """This song from that file, with no path to another computer that was not agreed to."""
+        chosen = [share_of(str(path.resolve())) for path in (file, audio) if path]
+        known = {*chosen, *self._preferences.shares}
+        if not (shares := sorted(shares_in(song) - known)):
+            return song
+        question = (
+            f"{file.name} names files on another computer ({', '.join(shares)}), and reading "
+            "them signs in to it. Do you know that computer?"
+        )
+        if self._messages.ask(question, "Open Without Them", "Connect") != "Connect":
+            return without_shares(song, shares, file.absolute().parent)
+        self._preferences.shares += shares
+        return song
 
     def _report(self, loaded: "Loaded", path: Path | None) -> None:
         if problems := [str(problem) for problem in loaded.problems]:

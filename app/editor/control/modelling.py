@@ -3,19 +3,23 @@
 from collections.abc import Callable, Sequence
 from enum import Enum
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
 from singline.app.editor.jobs import Job, Jobs
 from singline.app.editor.messages import Messages
 from singline.app.editor.model.process import ModelProcess
-from singline.app.editor.model.wire import Evidence
+from singline.app.editor.model.wire import Evidence, sound_of
 from singline.app.editor.session import Session
-from singline.core.base.errors import AudioError, LyricsError, SinglineError
+from singline.core.base.errors import LyricsError, SinglineError
 from singline.core.models.catalog import AUTO
 from singline.core.song.document import Recording, Song
 from singline.core.song.holding import held, released
 from singline.core.song.merge import merge
+
+if TYPE_CHECKING:
+    from singline.core.models.prepare import Download
 
 _LOADING = "Loading what the model heard"
 
@@ -94,6 +98,15 @@ class Modelling(QObject):
             work = partial(self._model.align, song, line_ids)
             self._keep(self._jobs.start("Aligning", work, done, self._messages.say))
 
+    def recall(self) -> None:
+        """Take up what the song's model heard of it, if that is in the cache."""
+        song = self._session.song
+        self._drop_hearing()
+        if song.recording:
+            title = _LOADING if song.model else ""
+            work = partial(self._model.recall, song)
+            self._keep(self._jobs.start(title, work, self._recalled, self._messages.say))
+
     def cancel(self) -> None:
         if self._aligning and self.busy:
             self._jobs.cancel(self._aligning)
@@ -102,10 +115,9 @@ class Modelling(QObject):
     def listen(self, then: Callable[[], object]) -> None:
         """Have the model hear the recording, asking before any download."""
         song, choice = self._session.song, self.choice
-        if song.recording is None:
-            raise AudioError("Open the song's audio first: drop it on the window, or use Open.")
+        self._session.require_audio()
         if not song.lines:
-            raise SinglineError("There are no lyrics to time: paste or type them first.")
+            raise SinglineError("There are no lyrics to time: paste, type or transcribe them.")
         if self.busy:
             raise LyricsError("The model is at work already.")
 
@@ -113,21 +125,13 @@ class Modelling(QObject):
             self._show(evidence)
             then()
 
-        def confirm(download: tuple[str, int] | None) -> None:
-            if download:
-                name, size = download
-                amount = f"{size / 1e9:.1f} GB" if size else "perhaps some gigabytes"
-                question = (
-                    f"Singline needs to download the “{name}” model ({amount}) from Hugging Face, "
-                    "once. Your song and lyrics stay on this computer."
-                )
-                if not self._messages.ask(question, "Download"):
-                    return
-            work = partial(self._model.listen, song, choice)
-            self._aligning = self._keep(self._jobs.start("Listening", work, heard))
+        def confirm(downloads: "list[Download]") -> None:
+            if self._messages.may_download(downloads):
+                work = partial(self._model.listen, song, choice)
+                self._aligning = self._keep(self._jobs.start("Listening", work, heard))
 
         self.began.emit()
-        check = partial(self._model.download, song, choice)
+        check = partial(self._model.downloads, song, choice)
         self._aligning = self._keep(self._jobs.start("Starting the model", check, confirm))
 
     def _align(self, line_ids: Sequence[int] | None) -> None:
@@ -160,15 +164,9 @@ class Modelling(QObject):
         self._show(None)
 
     def _watch_recording(self) -> None:
-        song = self._session.song
-        if song.recording == self._recording:
-            return
-        self._recording = song.recording
-        self._drop_hearing()
-        if song.recording:
-            title = _LOADING if song.model else ""
-            recall = partial(self._model.recall, song)
-            self._keep(self._jobs.start(title, recall, self._recalled, self._messages.say))
+        if (sound := sound_of(self._session.song)) != self._recording:
+            self._recording = sound
+            self.recall()
 
     def _recalled(self, evidence: Evidence | None) -> None:
         if evidence and not self.evidence:

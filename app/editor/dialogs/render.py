@@ -3,14 +3,15 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QComboBox, QFileDialog, QLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QLayout, QLineEdit, QWidget
 
 from singline.app.editor.disk import MEDIA_FILTER, ask_file
 from singline.app.editor.messages import Messages
 from singline.app.editor.session import Session
-from singline.app.editor.widgets import Dialog, attempt, button, form, label, row
+from singline.app.editor.widgets import Dialog, button, form, label, row
 from singline.core.base.errors import AudioError, OutputError
 from singline.core.layout.screen import lay_out
+from singline.core.song.stems import StemKind
 from singline.core.tasks.render import KINDS, check_render, outputs_of, render
 
 _RESOLUTIONS = (720, 1080, 1440, 2160)
@@ -28,11 +29,14 @@ class Render(Dialog):
         place = (session.place or Path.home() / "Untitled").absolute()
         self.file = QLineEdit(str(place.with_name(f"{place.stem} (karaoke).mp4")))
         self.backing = QLineEdit(placeholderText="None: use the song's own sound")
+        self.without_vocals = QCheckBox("Without the vocals")
+        self.without_vocals.toggled.connect(self.backing.setDisabled)
         self.video = QLineEdit(placeholderText="None: use the background in Style")
         self.kind.currentIndexChanged.connect(lambda: self.file.setText(str(self.path)))
         fields: dict[str, QWidget | QLayout] = {
             "Kind": self.kind,
             "Resolution": self.resolution,
+            "Sound": self.without_vocals,
             "Backing track": self._with_chooser(self.backing, "Backing track"),
             "Video behind": self._with_chooser(self.video, "Video behind"),
             "File": row(self.file, button("Choose…", self._choose_file)),
@@ -49,19 +53,17 @@ class Render(Dialog):
         stem = path.stem if path.suffix.lower() in KINDS else path.name
         return path.parent / f"{stem}{self.kind.currentData()}"
 
-    def accept(self) -> None:
-        attempt(self, self._settle)
-
-    def _settle(self) -> None:
+    def settle(self) -> bool:
         song, path = self._session.song, self.path
         if path in self._queued:
             raise OutputError(f"{path.name} is being rendered already; give this one another name.")
-        backing, video = (
+        track, video = (
             Path(text).expanduser() if (text := field.text().strip()) else None
             for field in (self.backing, self.video)
         )
         resolution = _RESOLUTIONS[self.resolution.currentIndex()]
-        job = partial(render, song, path, backing=backing, video=video, resolution=resolution)
+        backing = StemKind.ACCOMPANIMENT if self.without_vocals.isChecked() else track
+        job = partial(render, backing=backing, video=video, resolution=resolution)
         try:
             check_render(song, path, **job.keywords, allow_missing_glyphs=True, force=True)
         except AudioError as error:
@@ -72,12 +74,12 @@ class Render(Dialog):
             ) from error
         warnings = " ".join(lay_out(song).warnings(song.style.font))
         if warnings and not self._messages.ask(warnings, "Render Anyway"):
-            return
+            return False
         there = ", ".join(each.name for each in outputs_of(path, song, backing) if each.exists())
         if there and not self._messages.ask(f"Replace {there}?", "Replace"):
-            return
-        self.work = partial(job, allow_missing_glyphs=True, force=bool(there))
-        super().accept()
+            return False
+        self.render_song = partial(job, allow_missing_glyphs=True, force=bool(there))
+        return True
 
     def _with_chooser(self, field: QLineEdit, title: str) -> QLayout:
         def choose() -> None:

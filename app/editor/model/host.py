@@ -13,14 +13,14 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from singline.app.editor.faults import sentence
-from singline.app.editor.model.wire import Evidence, Sender
-from singline.core.base.errors import Cancelled, ModelError
+from singline.app.editor.model.wire import Evidence, Sender, sound_of
+from singline.core.base.errors import Cancelled, ModelError, sentence
 from singline.core.base.progress import Progress
 from singline.core.models.catalog import AUTO
+from singline.core.models.prepare import Download
 from singline.core.song.document import Line, Recording, Song
 from singline.core.song.parts import changed_lines
-from singline.core.tasks.align import cached_aligner, check_lyrics, listen, pending_download
+from singline.core.tasks.align import cached_aligner, check_lyrics, hearing_downloads, listen
 
 if TYPE_CHECKING:
     from singline.core.align.aligner import Aligner
@@ -47,10 +47,9 @@ class Host:
     def warm(self, progress: Progress, song: Song) -> None:
         self._aligner(song).warm(song)
 
-    def download(self, progress: Progress, song: Song, model: str) -> tuple[str, int] | None:
+    def downloads(self, progress: Progress, song: Song, model: str) -> list[Download]:
         check_lyrics(song)
-        pending = None if self._suited(song, model) else pending_download(song, model)
-        return (pending.model, pending.size_bytes) if pending else None
+        return [] if self._suited(song, model) else hearing_downloads(song, model)
 
     def listen(self, progress: Progress, song: Song, model: str) -> Evidence:
         aligner = self._suited(song, model) or listen(song, progress, model=model)
@@ -69,17 +68,20 @@ class Host:
     def run(self, progress: Progress, work: Callable[[Progress], object]) -> object:
         return work(progress)
 
+    def ask(self, progress: Progress, question: Callable[[], object]) -> object:
+        return question()
+
     def _hold(self, progress: Progress, song: Song, aligner: "Aligner") -> Evidence:
         start_ms, step_ms, values = aligner.activity()
         heard = [(each.start_ms, each.end_ms, each.text) for each in aligner.heard()]
         progress.check()  # a cancelled request is for a song that is no longer open
-        self._held = _Held(song.recording, aligner)
+        self._held = _Held(sound_of(song), aligner)
         return Evidence(start_ms, step_ms, np.asarray(values, np.float32), heard)
 
     def _holding(self, song: Song, model: str | None = None) -> "Aligner | None":
         """The hearing in hand, if it is of this recording and by this model, or by any."""
         held = self._held
-        fits = held and held.recording == song.recording
+        fits = held and held.recording == sound_of(song)
         return (
             held.aligner if held and fits and model in (None, held.aligner.hearing.model) else None
         )
@@ -92,7 +94,7 @@ class Host:
         """From the cache again, if the process had to be started anew."""
         if (aligner := self._holding(song) or cached_aligner(song)) is None:
             raise ModelError("The model has not heard this recording yet; press Align.")
-        self._held = _Held(song.recording, aligner)
+        self._held = _Held(sound_of(song), aligner)
         return aligner
 
 

@@ -8,13 +8,16 @@ from contextlib import suppress
 from itertools import count
 from queue import SimpleQueue
 from threading import Lock, Thread
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from singline.app.editor.model.wire import Evidence, Sender
 from singline.core.base.errors import ModelError
 from singline.core.base.progress import Progress
 from singline.core.song.document import Song
 from singline.core.song.parts import excerpt
+
+if TYPE_CHECKING:
+    from singline.core.models.prepare import Download
 
 T = TypeVar("T")
 _STOPPED = "The model stopped unexpectedly, perhaps for lack of memory; nothing of yours was lost."
@@ -34,9 +37,9 @@ class ModelProcess:
     def warm(self, song: Song, progress: Progress) -> None:
         self._call("warm", progress, song)
 
-    def download(self, song: Song, model: str, progress: Progress) -> tuple[str, int] | None:
-        """The name and size of what `listen` would have to fetch."""
-        return cast(tuple[str, int] | None, self._call("download", progress, song, model))
+    def downloads(self, song: Song, model: str, progress: Progress) -> "list[Download]":
+        """What `listen` would have to fetch."""
+        return cast("list[Download]", self._call("downloads", progress, song, model))
 
     def listen(self, song: Song, model: str, progress: Progress) -> Evidence:
         return cast(Evidence, self._call("listen", progress, song, model))
@@ -50,6 +53,10 @@ class ModelProcess:
     def run(self, work: Callable[[Progress], T], progress: Progress) -> T:
         """Any task of the core: a module's function, or a `partial` of one."""
         return cast(T, self._call("run", progress, work))
+
+    def ask(self, question: Callable[[], T], progress: Progress) -> T:
+        """The same for a function that reports no progress."""
+        return cast(T, self._call("ask", progress, question))
 
     def close(self) -> None:
         with self._lock:

@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from singline.core.song.document import Song
+from singline.core.song.document import Recording, Song
 
 
 class Evidence(NamedTuple):
@@ -19,6 +19,12 @@ class Evidence(NamedTuple):
     step_ms: float
     activity: NDArray[np.float32]
     heard: list[tuple[int, int, str]]  # start, end and text, in order
+
+
+def sound_of(song: Song) -> Recording | None:
+    """While this stays the same, a hearing still serves."""
+    recording = song.recording
+    return recording and msgspec.structs.replace(recording, stems=recording.stems.heard)
 
 
 class Sender:

@@ -30,6 +30,7 @@ class Details(QWidget):
         self.spoken = Field(self._set_spoken, "as it is written")
         self.spoken.setToolTip("What the model should listen for, such as “for ever” for “4eva”")
         self.singer = Field(self._set_singer, "the lead")
+        self.translation = Field(self._set_translation, "of this line, shown beneath it")
         self._backing = QCheckBox("Backing vocals")
         self._backing.clicked.connect(lambda: editing.toggle_backing())
         fields: dict[str, QWidget | QLayout] = {
@@ -37,6 +38,7 @@ class Details(QWidget):
             "Syllables": self.syllables,
             "Sung as": self.spoken,
             "Singer": row(self.singer, self._backing),
+            "Translation": self.translation,
         }
         self.singer.setAccessibleName("Singer")
         self.setLayout(column(self._summary, form(fields), None, margin=10, spacing=10))
@@ -68,7 +70,9 @@ class Details(QWidget):
         self.end.show_value(clock(span.end_ms) if span else "")
         self.syllables.show_value("|".join([syllable.text for syllable in word.syllables]))
         self.spoken.show_value(word.spoken or "")
-        self.singer.show_value(line_of(session.song, session.focus).voice)
+        line = line_of(session.song, session.focus)
+        self.singer.show_value(line.voice)
+        self.translation.show_value(line.translation)
         self._backing.setChecked(word.backing)
 
     def _set_time(self, edge: Edge, text: str) -> None:
@@ -81,6 +85,10 @@ class Details(QWidget):
     def _set_spoken(self, text: str) -> None:
         change = partial(change_word, part=self._word, spoken=text.strip() or None)
         self._editing.apply("Set Spoken Form", change, Depth.RESOLVE)
+
+    def _set_translation(self, text: str) -> None:
+        change = partial(change_line, part=self._session.focus, translation=text.strip())
+        self._editing.apply("Set Translation", change)
 
     def _set_singer(self, text: str) -> None:
         def change(song: Song) -> Song:

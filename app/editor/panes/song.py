@@ -13,7 +13,7 @@ from singline.app.editor.player import Player
 from singline.app.editor.session import Session
 from singline.app.editor.timeline.view import clock, read_clock
 from singline.app.editor.widgets import Field, button, column, form, row
-from singline.core.audio.tape import track_names
+from singline.core.audio.tags import track_names
 from singline.core.base.errors import AudioError, SinglineError
 
 
@@ -93,9 +93,7 @@ class SongPane(QWidget):
         self._set_recording(**{name: player.position_ms})
 
     def _set_recording(self, **changes: int | None) -> None:
-        if (old := self._session.song.recording) is None:
-            raise AudioError("Open the song's audio first.")
-        new = replace(old, **changes)
+        new = replace(self._session.require_audio(), **changes)
         if new.from_ms >= min(new.duration_ms, new.duration_ms if new.to_ms is None else new.to_ms):
             raise AudioError("The part must start before it ends, and before the file does.")
         self._session.edit("Choose Audio", lambda song: replace(song, recording=new))

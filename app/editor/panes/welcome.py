@@ -11,7 +11,7 @@ from singline.app.editor.widgets import button, column, label, row, scaled
 
 _STEPS = (
     ("Open a song", "Drop audio or video on this window. A project or a timed file opens too."),
-    ("Add its lyrics", "Paste them just as you found them, or drop their file."),
+    ("Add its lyrics", "Paste them as you found them, drop their file, or have them transcribed."),
     ("Press Align", "A model on this computer times every word, and says which it doubts."),
     ("Check and export", "N plays the next doubtful line. Drag a word to fix it; Enter accepts."),
 )
@@ -22,6 +22,7 @@ class Welcome(QWidget):
         self,
         choose: Callable[[], object],
         write: Callable[[], object],
+        time_folder: Callable[[], object],
         reopen: Callable[[Path], object],
     ) -> None:
         super().__init__()
@@ -40,7 +41,8 @@ class Welcome(QWidget):
         self.recent = EntryList("Recent files", "")
         self.recent.setFixedWidth(280)
         tagline = label("Karaoke and subtitles from a song and its lyrics.", muted=True)
-        buttons = row(self.start, button("Start with the Lyrics", write), None, spacing=10)
+        others = button("Start with the Lyrics", write), button("Time a Folder…", time_folder)
+        buttons = row(self.start, *others, None, spacing=10)
         card = QFrame()
         card.setObjectName("card")
         guide = column(column(heading, tagline, spacing=2), *steps, buttons, spacing=22)

@@ -90,3 +90,14 @@ def with_lyrics(path: Path, lyrics: Lyrics) -> bytes:
     except (ValueError, IndexError, OverflowError) as error:
         cause = error if isinstance(error, ValueError) else "its tags are damaged"
         raise AudioError(f"Cannot put lyrics into a copy of {path}: {cause}.") from error
+
+
+def track_names(path: Path) -> list[str]:
+    """Each audio track's number, and whatever the file says of it."""
+    from singline.core.audio.decode import open_media
+
+    with open_media(path) as container:
+        return [
+            " · ".join(filter(None, [str(number), stream.metadata.get("title"), stream.language]))
+            for number, stream in enumerate(container.streams.audio, 1)
+        ]

@@ -4,7 +4,7 @@ from contextlib import ExitStack
 import pytest
 from msgspec.structs import replace
 
-from singline.app.editor.launch import has_screen
+from singline.app.editor.system import has_screen
 from singline.core.audio.decode import fingerprint
 from singline.core.song.document import Recording
 from singline.core.song.project import save_project

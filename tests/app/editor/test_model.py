@@ -143,7 +143,7 @@ def test_the_window_asks_before_it_downloads(start, audio, tmp_path, monkeypatch
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     process = ModelProcess()
     user = start(process).open(audio, DEMO_LYRICS)
-    user.will_answer(lambda dialog: (dialog.buttons_by_name["lyrics"].click(), dialog.accept()))
+    user.will_answer(lambda dialog: (dialog.picker.radios["lyrics"].click(), dialog.accept()))
     user.command("choose model")
     user.will_answer("Download", "OK")
     user.press("F5")

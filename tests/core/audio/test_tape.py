@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from singline.core.audio.audition import Passage, audition
+from singline.core.audio.clip import Clip
 from singline.core.audio.spectrogram import row_frequencies, spectrogram
 from singline.core.audio.tape import Tape, read_tape
 from singline.core.base.progress import Progress
@@ -32,7 +33,7 @@ TONE = tape_of(0.5 * np.sin(2 * np.pi * 440 * np.arange(2 * RATE) / RATE))
 def test_a_file_is_read_sample_for_sample(tmp_path):
     samples = NOISE.stereo(0, len(NOISE))
     soundfile.write(tmp_path / "a.wav", samples, RATE)
-    tape = read_tape(tmp_path / "a.wav", Progress(), None, lambda tape: None)
+    tape = read_tape(Clip(tmp_path / "a.wav"), Progress())
     assert np.abs(tape.stereo(0, len(tape)) - samples).max() <= 1
 
 

@@ -3,6 +3,7 @@ import pytest
 import soundfile
 from msgspec.structs import replace
 
+from singline.core.audio.clip import Clip
 from singline.core.audio.decode import fingerprint, read_mono
 from singline.core.audio.tape import read_tape
 from singline.core.base.progress import Progress
@@ -44,7 +45,7 @@ def carried(song, new):
 def test_pins_follow_an_added_bar_in_a_new_mix_saved_over_the_old(tmp_path, music):
     path = tmp_path / "song.wav"
     song = song_on(saved(path, music))
-    remember_mix(song.recording, read_tape(path, Progress(), None, lambda _: None), Progress())
+    remember_mix(song.recording, read_tape(Clip(path), Progress()), Progress())
     duller = np.convolve(music, [0.2, 0.3, 0.2], "same")
     new = saved(path, np.r_[np.zeros(7342), duller[: 16 * RATE], duller[14 * RATE :]])
     after = carried(song, new)
