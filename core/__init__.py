@@ -4,10 +4,21 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from singline.core.api import (
+        align_folder,
+        align_lyrics,
+        export_chart,
+        export_song,
+        find_melody,
+        open_song,
+        render_video,
+        separate_audio,
+        transcribe_audio,
+        translate_lyrics,
+    )
     from singline.core.base.errors import Cancelled, SinglineError
     from singline.core.base.progress import Progress
     from singline.core.song.document import Song
-    from singline.core.tasks.api import align_lyrics, export_song, open_song, render_video
     from singline.core.text.sheet import read_sheet
 
 __all__ = [
@@ -15,11 +26,17 @@ __all__ = [
     "Progress",
     "SinglineError",
     "Song",
+    "align_folder",
     "align_lyrics",
+    "export_chart",
     "export_song",
+    "find_melody",
     "open_song",
     "read_sheet",
     "render_video",
+    "separate_audio",
+    "transcribe_audio",
+    "translate_lyrics",
 ]
 
 _HOMES = {
@@ -34,4 +51,4 @@ _HOMES = {
 def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES.get(name, 'tasks.api')}"), name)
+    return getattr(import_module(f"{__name__}.{_HOMES.get(name, 'api')}"), name)

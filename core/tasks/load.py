@@ -40,15 +40,18 @@ def with_audio(song: Song, source: Path, audio: Path | None) -> Song:
     from singline.core.tasks.align import attach_audio
 
     old = song.recording or Recording("")
-    beside = old.path and not old.fingerprint and Path(old.path).parent.resolve() == _folder(source)
+    beside = old.path and not old.fingerprint and _is_beside(Path(old.path), source)
     if audio is None and not beside:
         return song
     path = audio or Path(old.path)
     return attach_audio(song, path, track=old.track, from_ms=old.from_ms, to_ms=old.to_ms)
 
 
-def _folder(source: Path) -> Path:
-    return source.absolute().parent.resolve()
+def _is_beside(named: Path, source: Path) -> bool:
+    """By its name alone: on Windows, looking at a stranger's path can sign in to their server."""
+    folder = source.absolute().parent
+    named_folder = os.path.normpath(named.absolute().parent)
+    return named_folder in (os.path.normpath(folder), str(folder.resolve()))
 
 
 def audio_of(song: Song) -> Path:
