@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from singline.core.base.errors import FormatError, SinglineError
-from singline.core.base.files import read_bytes
+from singline.core.base.files import decode_text, read_bytes
 from singline.core.song.document import Song
 from singline.core.song.project import SUFFIX
 from singline.core.tasks.align import attach_audio
@@ -25,7 +25,7 @@ class Labelled(NamedTuple):
     chart: Path | None  # an UltraStar file, whose times lie on a beat grid and so are rough
 
 
-class _Meta(msgspec.Struct):
+class Meta(msgspec.Struct):
     language: str | None = None
     set: str | None = None
 
@@ -57,12 +57,19 @@ def _found(root: Path) -> Iterator[Labelled]:
             yield Labelled(path.stem, "projects", truth, untimed, None)
 
 
-def _from_folder(folder: Path, audio: Path) -> Labelled:
-    about, chart = folder / "meta.json", folder / "song.txt"
+def meta_of(folder: Path) -> Meta:
+    """What a song's own folder says of it, in a `meta.json` that may be absent."""
+    about = folder / "meta.json"
+    if not about.exists():
+        return Meta()
     try:
-        meta = msgspec.json.decode(read_bytes(about), type=_Meta) if about.exists() else _Meta()
+        return msgspec.json.decode(decode_text(read_bytes(about), str(about)), type=Meta)
     except msgspec.DecodeError as error:
         raise FormatError(f"{about} cannot be read: {error}.") from error
+
+
+def _from_folder(folder: Path, audio: Path) -> Labelled:
+    meta, chart = meta_of(folder), folder / "song.txt"
     untimed = attach_audio(load_song(folder / "lyrics.txt").song, audio)
     truth = load_song(folder / "words.csv").song
     language = meta.language or detect_language(untimed)

@@ -4,11 +4,11 @@ from msgspec.structs import replace
 
 from singline.core.base.errors import LyricsError
 from singline.core.base.progress import Progress
-from singline.core.song.document import Line, Song
+from singline.core.song.document import Song
 from singline.core.tasks.translator import ENGLISH, Endpoint, translations
 from singline.core.text.letters import has_letter
 
-__all__ = ["ENGLISH", "Endpoint", "translate_song", "with_translations"]
+__all__ = ["ENGLISH", "Endpoint", "translate_song"]
 
 
 def translate_song(
@@ -27,14 +27,3 @@ def translate_song(
     found = translations([line.text for line in wanted], endpoint or Endpoint(), into, progress)
     done = [replace(line, translation=found[line.text]) for line in wanted if line.text in found]
     return song.with_lines({line.id: line for line in done})
-
-
-def with_translations(current: Song, translated: Song) -> Song:
-    """Bring a result into a song that was edited meanwhile, where the row is still empty."""
-    found = {(line.id, line.text): line.translation for line in translated.lines}
-
-    def filled(line: Line) -> Line:
-        new = found.get((line.id, line.text))
-        return replace(line, translation=new) if new and not line.translation else line
-
-    return current.map_lines(filled)

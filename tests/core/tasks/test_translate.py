@@ -10,7 +10,7 @@ from singline.core.base.errors import Cancelled, SinglineError
 from singline.core.base.progress import Progress
 from singline.core.tasks import translator
 from singline.core.tasks.load import load_song
-from singline.core.tasks.translate import Endpoint, translate_song, with_translations
+from singline.core.tasks.translate import Endpoint, translate_song
 from singline.core.text.sheet import read_sheet
 from support.chat_server import Reply, chat_server
 
@@ -32,10 +32,6 @@ def translated(server, sheet=SHEET, notices=None, **options):
     return [line.translation for line in song.lines]
 
 
-def with_first(song, **changes):
-    return song.with_lines({song.lines[0].id: replace(song.lines[0], **changes)})
-
-
 def test_each_text_is_asked_once_and_the_key_is_not_kept(tmp_path):
     with chat_server() as server:
         assert translated(server) == translated(server) == SHEET.upper().split("\n")
@@ -51,19 +47,11 @@ def test_each_text_is_asked_once_and_the_key_is_not_kept(tmp_path):
 
 
 def test_a_persons_translation_stays_unless_they_ask():
-    song = with_first(read_sheet(SHEET), translation="mine")
+    song = read_sheet(SHEET)
+    song = song.with_lines({song.lines[0].id: replace(song.lines[0], translation="mine")})
     with chat_server() as server:
         assert translated(server, song)[0] == "mine"
         assert translated(server, song, overwrite=True)[0] == "LA LUNA SALE"
-
-
-def test_a_result_fills_only_lines_that_were_not_edited_meanwhile():
-    song = read_sheet(SHEET)
-    result = song.map_lines(lambda line: replace(line, translation="new"))
-    for edit in ({"translation": "mine"}, {"words": song.lines[0].words[1:]}):
-        merged = with_translations(with_first(song, **edit), result)
-        found = [line.translation for line in merged.lines]
-        assert found == [edit.get("translation", ""), "new", "new"]
 
 
 @pytest.mark.parametrize(

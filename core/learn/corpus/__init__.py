@@ -1,0 +1,1 @@
+"""Songs and their lyrics, cut into a corpus that speech models can train on."""

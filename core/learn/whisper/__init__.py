@@ -1,0 +1,1 @@
+"""Adapts Whisper to a corpus of singing."""
