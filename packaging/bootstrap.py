@@ -3,12 +3,14 @@
 python3 packaging/bootstrap.py demo      install, then run the demo in the current folder
 python3 packaging/bootstrap.py test      install with the test tools, then run the tests
 python3 packaging/bootstrap.py install   install, and nothing more
+python3 packaging/bootstrap.py bundle    install with PyInstaller, then build the app in dist/
 
-Further arguments go to `singline demo` or to pytest.
+Further arguments go to `singline demo`, to pytest or to PyInstaller.
 """
 
 import ctypes
 import importlib.util
+import json
 import os
 import shutil
 import subprocess
@@ -20,45 +22,31 @@ ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if sys.platform == "win32" else "bin")
 PIP = (PROGRAMS / "python", "-m", "pip", "install", "--disable-pip-version-check")
+TARGETS = {"demo": ".", "install": ".", "test": ".[dev]", "bundle": ".[bundle]"}
 
 CPU_TORCH = "torch==2.13.0+cpu"
 CPU_TORCH_INDEX = "https://download.pytorch.org/whl/cpu"
 
 # What Qt's wheels link to and a Linux system may lack, with the Debian package that has it.
-QT_LIBRARIES = {
-    "libEGL.so.1": "libegl1",
-    "libGL.so.1": "libgl1",
-    "libX11-xcb.so.1": "libx11-xcb1",
-    "libXrandr.so.2": "libxrandr2",
-    "libdbus-1.so.3": "libdbus-1-3",
-    "libfontconfig.so.1": "libfontconfig1",
-    "libglib-2.0.so.0": "libglib2.0-0",
-    "libgssapi_krb5.so.2": "libgssapi-krb5-2",
-    "libpulse.so.0": "libpulse0",
-    "libxcb-cursor.so.0": "libxcb-cursor0",
-    "libxcb-icccm.so.4": "libxcb-icccm4",
-    "libxcb-keysyms.so.1": "libxcb-keysyms1",
-    "libxcb-randr.so.0": "libxcb-randr0",
-    "libxcb-shape.so.0": "libxcb-shape0",
-    "libxcb-sync.so.1": "libxcb-sync1",
-    "libxcb-xfixes.so.0": "libxcb-xfixes0",
-    "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
-}
+QT_LIBRARIES = json.loads((ROOT / "resources" / "desktop" / "qt-libraries.json").read_bytes())
 
 
 def main(job: str = "", *arguments: str) -> int:
-    if job not in ("demo", "test", "install"):
+    if job not in TARGETS:
         sys.exit(__doc__)
     if sys.version_info < (3, 11):  # noqa: UP036 (this is what an older Python meets first)
         sys.exit(f"Singline needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
     install_qt_libraries()
-    install_project(".[dev]" if job == "test" else ".")
+    install_project(TARGETS[job])
     say(f"Singline is installed as {PROGRAMS / 'singline'}")
     if job == "demo":
         return subprocess.call([PROGRAMS / "singline", "demo", *arguments])
     if job == "test":
         install_oracles()
-        return subprocess.call([PROGRAMS / "python", "-m", "pytest", *arguments], cwd=ROOT)
+        return run_module("pytest", "--numprocesses=2", *arguments)
+    if job == "bundle":
+        recipe = "packaging/bundle/singline.spec"
+        return run_module("PyInstaller", "--noconfirm", *arguments, recipe)
     return 0
 
 
@@ -126,6 +114,10 @@ def loads(library: str) -> bool:
     except OSError:
         return False
     return True
+
+
+def run_module(name: str, *arguments: str) -> int:
+    return subprocess.call([PROGRAMS / "python", "-m", name, *arguments], cwd=ROOT)
 
 
 def succeeds(*command: "str | Path", quietly: bool = False) -> bool:

@@ -1,8 +1,19 @@
 """The errors that a user can meet. Each message is one sentence, fit to show as it is."""
 
+import re
+
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+_LONGEST = 800
+
 
 class SinglineError(Exception):
     """Something that the user can put right."""
+
+    def __str__(self) -> str:
+        """One short line, whatever it quotes from a file."""
+        text = _CONTROLS.sub(" ", super().__str__())
+        half = _LONGEST // 2
+        return text if len(text) <= _LONGEST else f"{text[:half]}…{text[-half:]}"
 
 
 class AudioError(SinglineError):

@@ -3,6 +3,7 @@
 import os
 import secrets
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -10,6 +11,7 @@ from pathlib import Path
 from singline.core.base.errors import FormatError, OutputError, SinglineError
 
 MAX_TEXT_BYTES = 64 * 2**20
+_RENAME_PAUSES_S = (0.02, 0.1, 0.3, 0.6)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -44,18 +46,30 @@ def replacing(path: Path) -> Iterator[Path]:
     target = Path(os.path.realpath(path))  # write through a link, not over it
     draft = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.part")
     try:
+        if target.exists() and not os.access(target, os.W_OK):  # a rename would not ask
+            raise OutputError(f"Cannot write {path}: it is read-only.")
         draft.touch(exist_ok=False)
         yield draft
         with draft.open("rb+") as file:
             os.fsync(file.fileno())
         with suppress(OSError):  # a new file, or a drive with no permissions
             shutil.copymode(target, draft)
-        draft.replace(target)
+        rename(draft, target)
     except OSError as error:
         raise OutputError(f"Cannot write {path}: {error.strerror or error}.") from error
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def rename(source: Path, target: Path) -> None:
+    """Windows refuses while any program has either open, as a virus scanner briefly does."""
+    for pause_s in _RENAME_PAUSES_S:
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(pause_s)
+    source.replace(target)
 
 
 def write_atomically(path: Path, data: bytes) -> None:

@@ -30,7 +30,7 @@ def load_preset(name: str) -> Style:
         raise SinglineError(f"There is no preset named {name}; choose from {', '.join(presets())}.")
     try:
         settings = tomllib.loads(decode_text(read_bytes(path), str(path)))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise FormatError(f"{path} is not a preset: {error}.") from error
     for key in _PICTURES:
         if picture := str(settings.get(key, "")):

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -78,8 +78,8 @@ def _relative(path: str, folder: Path) -> str:
 def _absolute(path: str, folder: Path) -> str:
     """Windows signs in to any computer that a path names, so only the project's own may be."""
     home = folder.resolve()
-    if _NETWORK_PATH.match(path) and PureWindowsPath(path).drive != home.drive:
-        path = PureWindowsPath(path).name
+    if _NETWORK_PATH.match(path) and not (home.drive and Path(path).drive == home.drive):
+        path = path.replace("\\", "/").rpartition("/")[2]
     return os.path.normpath(home / path)
 
 

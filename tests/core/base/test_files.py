@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from singline.core.base.errors import FormatError, OutputError
@@ -36,3 +38,24 @@ def test_a_link_is_written_through(tmp_path):
     (tmp_path / "link").symlink_to(tmp_path / "real")
     write_atomically(tmp_path / "link", b"new")
     assert (tmp_path / "real").read_text() == "new"
+
+
+def test_a_read_only_file_is_not_replaced(tmp_path, monkeypatch):
+    (path := tmp_path / "song.lrc").write_text("old")
+    monkeypatch.setattr("os.access", lambda *_: False)  # no mode would stop root
+    with pytest.raises(OutputError, match="read-only"):
+        write_atomically(path, b"new")
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_file_that_windows_holds_for_a_moment_is_still_replaced(tmp_path, monkeypatch):
+    refusals, replace = [PermissionError(13, "Access is denied")] * 2, Path.replace
+
+    def held_by_a_scanner(draft, target):
+        if refusals:
+            raise refusals.pop()
+        return replace(draft, target)
+
+    monkeypatch.setattr(Path, "replace", held_by_a_scanner)
+    write_atomically(tmp_path / "song.lrc", b"new")
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["new"]

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from singline.core.base.errors import FormatError
 from singline.core.song.document import FindingKind, Recording, Source, Stamp
 from singline.core.song.project import dumps, loads, open_project, save_project
+from singline.core.song.stems import Stem, Stems
 from singline.core.text.sheet import read_sheet
 from support.any_song import ragged_songs
 
@@ -64,3 +65,16 @@ def test_no_backup_replaces_another(tmp_path):
 def test_bad_projects_are_named_as_such(data, message):
     with pytest.raises(FormatError, match=message):
         loads(data, Path())
+
+
+def test_stems_move_with_the_folder(tmp_path):
+    stems = Stems(vocals=Stem(str(tmp_path / "a" / "vocals.flac"), "f"))
+    song = replace(read_sheet("la"), recording=Recording("song.mp3", stems=stems))
+    moved = loads(dumps(song, tmp_path / "a"), tmp_path / "b")
+    assert moved.recording.stems.vocals.path == str(tmp_path / "b" / "vocals.flac")
+
+
+@pytest.mark.parametrize("start", ["//", "\\\\", "\\\\?\\UNC\\", "\\??\\UNC\\"])
+def test_a_project_cannot_name_another_computer(tmp_path, start):
+    data = json.dumps({"singline": 1, "recording": {"path": start + "elsewhere\\music\\song.mp3"}})
+    assert loads(data.encode(), tmp_path).recording.path == str(tmp_path / "song.mp3")

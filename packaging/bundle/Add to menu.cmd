@@ -1,0 +1,3 @@
+@echo off
+"%~dp0singline.exe" desktop
+pause
