@@ -6,11 +6,11 @@ from typing import Any
 import click
 
 from singline.app.cli.styling import FILE, dressed, style_options
-from singline.app.cli.terminal import say
+from singline.app.cli.terminal import progress_display, say
 from singline.core.formats.registry import FORMATS
 from singline.core.song.document import Song
 from singline.core.song.project import SUFFIX
-from singline.core.tasks.export import check_outputs, export, needs_audio
+from singline.core.tasks.export import check_outputs, export, needs_audio, wants_notes
 from singline.core.tasks.load import load_song, with_audio
 
 source_argument = click.argument("source", metavar="IN", type=FILE)
@@ -66,10 +66,19 @@ def command(
     force: bool,
     **looks: Any,
 ) -> None:
-    """Write a project or any timed file in other formats. No time is changed."""
+    """Write a project or any timed file in other formats. No time is changed.
+
+    UltraStar and MIDI outputs get their notes from the recording, if it is known.
+    """
     protected = unless_project(source) + ([audio] if audio else [])
     check_outputs(outputs, format=format, force=force, protected=protected)
     song = opened(source, encoding)
     if audio or any(map(needs_audio, outputs)):
         song = with_audio(song, source, audio)
-    write_outputs(dressed(song, looks, force), outputs, format, force)
+    song = dressed(song, looks, force)
+    if wants_notes(song, outputs, format):
+        from singline.core.tasks.melody import with_notes_for
+
+        with progress_display() as progress:
+            song = with_notes_for(song, outputs, format, progress)
+    write_outputs(song, outputs, format, force)

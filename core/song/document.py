@@ -4,7 +4,7 @@ A song is its sheet's rows in order: sung `Line`s, and `Aside`s for every other 
 word times are stored once, on syllables; words and lines derive theirs.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import StrEnum
 from typing import NamedTuple, Self
 
@@ -52,6 +52,16 @@ class Note(Struct, frozen=True, omit_defaults=True):
     pitch: int | None = None  # MIDI number; None where it is not known, which games do not score
     kind: NoteKind = NoteKind.NORMAL
     source: Source = Source.IMPORT  # only the model's notes are ever found again
+
+    @property
+    def scored_pitch(self) -> int | None:
+        """The pitch that a singer must hit, if there is one."""
+        return self.pitch if self.kind in (NoteKind.NORMAL, NoteKind.GOLDEN) else None
+
+
+def is_charted(notes: Iterable[Note]) -> bool:
+    """Whether a person or a file set these, so that they are not the model's to change."""
+    return any(note.source is not Source.MODEL for note in notes)
 
 
 class Syllable(Struct, frozen=True, omit_defaults=True):
@@ -226,6 +236,16 @@ class Song(Struct, frozen=True, omit_defaults=True):
     @property
     def words(self) -> Iterator[Word]:
         return (word for line in self.lines for word in line.words)
+
+    @property
+    def notes(self) -> Iterator[Note]:
+        return (note for word in self.words for part in word.syllables for note in part.notes)
+
+    @property
+    def is_monotone(self) -> bool:
+        """A chart that was only tapped has one pitch throughout, which stands for none."""
+        pitches = [note.pitch for note in self.notes if note.source is Source.IMPORT]
+        return len(pitches) > 1 and len(set(pitches)) == 1
 
     @property
     def sections(self) -> tuple[Section, ...]:

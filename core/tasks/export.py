@@ -4,16 +4,22 @@ import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from singline.core.audio import tags
 from singline.core.base.errors import OutputError
 from singline.core.base.files import write_atomically
-from singline.core.formats import embedded, plain, project
+from singline.core.formats import embedded, midi, plain, project
+from singline.core.formats.format import Feature
 from singline.core.formats.losses import losses
 from singline.core.formats.registry import format_for
+from singline.core.formats.ultrastar.chart import ASKED_BPM
 from singline.core.layout.timing import first_time
-from singline.core.song.document import Song
+from singline.core.song.document import Song, is_charted
 from singline.core.song.project import save_project
 from singline.core.tasks.load import audio_of
+
+LEAST_BPM, MOST_BPM = 60, 15_000
 
 
 def check_outputs(
@@ -37,6 +43,26 @@ def check_outputs(
 def needs_audio(path: Path) -> bool:
     """Whether an output is a tagged copy of the recording."""
     return path.suffix.lower() in embedded.FORMAT.suffixes
+
+
+def wants_notes(song: Song, paths: Iterable[Path], format: str | None) -> bool:
+    """Whether an output is made for notes that are the model's to find in the recording."""
+    chosen = {format_for(path, format) for path in paths} - {project.FORMAT}
+    if midi.KEPT_FILE in song.kept:  # it brought music of its own
+        chosen -= {midi.MIDI, midi.KAR}
+    timed = [part for word in song.words if word.start for part in word.syllables]
+    return (
+        any(Feature.NOTES in each.keeps for each in chosen)
+        and bool(song.recording and song.recording.fingerprint)
+        and (song.is_monotone or not all(is_charted(part.notes) for part in timed))
+    )
+
+
+def with_bpm(song: Song, bpm: float | None) -> Song:
+    """For export: its chart will have this tempo, or if none is given, one for chart editors."""
+    if bpm is not None and not LEAST_BPM <= bpm <= MOST_BPM:
+        raise OutputError(f"A chart's tempo must be from {LEAST_BPM} to {MOST_BPM} BPM.")
+    return replace(song, kept={**song.kept, ASKED_BPM: f"{bpm:g}" if bpm else ""})
 
 
 def _check_copy(audio: Path, path: Path) -> None:

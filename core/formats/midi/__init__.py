@@ -3,6 +3,8 @@
 from singline.core.formats.format import Feature, Format, Reader, deferred
 from singline.core.formats.midi import events
 
+KEPT_FILE = "midi.file"  # in base64, so that the music can be written back
+
 _READER = Reader(
     lambda file: events.header_at(file.data) >= 0, deferred("midi.reading", "read"), "MThd header"
 )

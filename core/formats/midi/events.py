@@ -16,6 +16,10 @@ class Event(NamedTuple):
     data: bytes
     meta: int | None = None
 
+    @property
+    def is_note(self) -> bool:
+        return self.status & 0xF0 in (NOTE_ON, NOTE_OFF)
+
 
 class Sequence(NamedTuple):
     kind: int

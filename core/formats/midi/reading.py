@@ -9,11 +9,10 @@ from itertools import pairwise
 from singline.core.base.files import decode_text
 from singline.core.formats.cues import Cue, Fragment, song_of, spaced
 from singline.core.formats.format import Input, Loaded, Problem
-from singline.core.formats.midi import events
+from singline.core.formats.midi import KEPT_FILE, events
 from singline.core.formats.midi.events import Clock, Event, Sequence
 from singline.core.song.document import Note, Song
 
-KEPT_FILE = "midi.file"  # in base64, so that the music can be written back
 OWN_TRACK = b"Singline lyrics"  # with a colon and the singer's name, if any
 
 
@@ -62,7 +61,7 @@ def read(file: Input) -> Loaded:
     clock = Clock(sequence)
     cues: list[Cue] = []
     for at, voice in zip(chosen, singers, strict=True):
-        notes = _melody(sequence.tracks[at], clock)
+        notes = melody(sequence.tracks[at], clock)
         found = _cues(sung[at], [next(texts, "") for _ in sung[at]], clock, notes, bool(ours))
         cues += [cue._replace(voice=voice) for cue in found]
     has_music = not ours and any(event.status >> 4 == events.NOTE_ON >> 4 for event in every)
@@ -71,12 +70,12 @@ def read(file: Input) -> Loaded:
     return Loaded(song_of(sorted(cues, key=Cue.first_ms), about), tuple(problems))
 
 
-def _melody(track: list[Event], clock: Clock) -> list[Note]:
+def melody(track: list[Event], clock: Clock) -> list[Note]:
     """The notes of a lyric track, if it plays one at a time."""
     sounding: dict[tuple[int, int], int] = {}
     notes = []
     for event in track:
-        if event.status & 0xF0 in (events.NOTE_ON, events.NOTE_OFF):
+        if event.is_note:
             key = event.status & 0x0F, event.data[0]
             if (start := sounding.pop(key, None)) is not None:
                 notes.append(Note(start, clock.ms(event.tick), event.data[0]))

@@ -8,13 +8,16 @@ from itertools import pairwise
 from pathlib import Path
 
 from singline.core.formats.format import JOINER, Written, one_row
-from singline.core.formats.midi import events, reading
+from singline.core.formats.midi import KEPT_FILE, events, reading
 from singline.core.formats.midi.events import META, Clock, Event
+from singline.core.formats.noted import noted
 from singline.core.layout.flow import Grain, flow, lanes, notes_of
 from singline.core.layout.timing import TimedLine, timed_lines
-from singline.core.song.document import Song
+from singline.core.song.document import Song, Source
 
 _DIVISION = 500  # at the default tempo a tick is then a millisecond
+_VELOCITY = 96
+_DRUMS = 9  # General MIDI's channel for them
 _LOOKS_LIKE_MARKUP = re.compile(r"^(?=[/\\@])|(?<=-)$")
 
 
@@ -39,12 +42,25 @@ def _lyrics(lines: Sequence[TimedLine], clock: Clock, kar: bool) -> Iterator[Eve
                 )
 
 
-def _notes(lines: Sequence[TimedLine]) -> Iterator[Event]:
-    for timed in lines:
-        for note in [note for beat in flow(timed.beats, 1, Grain.MORAE) for note in notes_of(beat)]:
-            if note.pitch is not None and 0 <= note.pitch < 128 and note.end_ms > note.start_ms:
-                yield Event(note.start_ms, events.NOTE_ON, bytes([note.pitch, 96]))
-                yield Event(note.end_ms, events.NOTE_OFF, bytes([note.pitch, 0]))
+def _notes(lines: Sequence[TimedLine], clock: Clock, channel: int = 0) -> Iterator[Event]:
+    for note in [note for timed in lines for beat in noted(timed) for note in notes_of(beat)]:
+        pitch, start, end = note.scored_pitch, clock.tick(note.start_ms), clock.tick(note.end_ms)
+        if pitch is not None and 0 <= pitch < 128 and end > start:
+            yield Event(start, events.NOTE_ON | channel, bytes([pitch, _VELOCITY]))
+            yield Event(end, events.NOTE_OFF | channel, bytes([pitch, 0]))
+
+
+def _with_melody(
+    track: list[Event], original: events.Sequence, lines: Sequence[TimedLine]
+) -> list[Event]:
+    """A lyric track with the song's notes in place of its own tune, if it played one."""
+    clock = Clock(original)
+    played = [event for event in track if event.is_note] if reading.melody(track, clock) else []
+    used = {event.status & 0x0F for each in original.tracks for event in each if event.is_note}
+    free = [channel for channel in range(16) if channel not in {*used, _DRUMS}]
+    channel = played[0].status & 0x0F if played else next(iter(free), 0)
+    kept = [event for event in track if not (played and event.is_note)]
+    return [*kept, *_notes(lines, clock, channel)]
 
 
 def _kar_head(song: Song) -> list[Event]:
@@ -59,10 +75,13 @@ def _squeezed(lines: Sequence[TimedLine]) -> tuple[str, ...]:
 
 def _into_original(song: Song, lines: Sequence[TimedLine], kar: bool) -> Written | None:
     with suppress(KeyError, ValueError):
-        original = events.parse(base64.b64decode(song.kept[reading.KEPT_FILE]))
+        original = events.parse(base64.b64decode(song.kept[KEPT_FILE]))
         at, old = next(iter(reading.sung_events(original).items()), (0, []))
         gone = set(old)
         track = [event for event in original.tracks[at] if event not in gone]
+        notes = [note for timed in lines for beat in timed.beats for note in beat.notes]
+        if any(note.source is not Source.IMPORT for note in notes):
+            track = _with_melody(track, original, lines)
         titled = any(event.data[:2] == b"@T" for t in original.tracks for event in t if event.meta)
         track += _kar_head(song) if kar and not titled else []
         original.tracks[at] = [*_lyrics(lines, Clock(original), kar), *track]
@@ -86,7 +105,7 @@ def _write(song: Song, kar: bool) -> Written:
     for voice, lane in [("", list(lines))] if kar else lanes(lines):
         name = reading.OWN_TRACK.decode() + (f": {one_row(voice)}" if voice else "")
         head = [_meta(0, events.TRACK_NAME, name), *(_kar_head(song) if kar else ())]
-        sequence.tracks.append([*head, *_lyrics(lane, clock, kar), *_notes(lane)])
+        sequence.tracks.append([*head, *_lyrics(lane, clock, kar), *_notes(lane, clock)])
     return Written(events.written(sequence), _squeezed(lines) if kar else ())
 
 

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from singline.core.formats.format import Input
 from singline.core.formats.stamps import nearest, number
-from singline.core.song.document import NoteKind
+from singline.core.song.document import NoteKind, Song
 
 KEPT_HEADERS, KEPT_TEXTS, KEPT_BREAK = "ultrastar.headers", "ultrastar.texts", "ultrastar.break"
+ASKED_BPM = "ultrastar.bpm"  # in `kept`, for one export: a number, or empty for a playable one
 HELD = "~"
-STEP_MS = 10  # of a new chart
+STEP_MS = 10  # of a new chart with no melody
 MIDDLE_C = 60
 KINDS = {
     ":": NoteKind.NORMAL,
@@ -54,6 +55,15 @@ def headers_in(rows: Iterable[str]) -> dict[str, str]:
             if value := number(found.get(name, "")):
                 found[name] = spelt(value / factor)
     return found
+
+
+def kept_headers(song: Song) -> dict[str, str]:
+    return headers_in(song.kept.get(KEPT_HEADERS, "").split("\n"))
+
+
+def keeping(headers: dict[str, str]) -> dict[str, str]:
+    """What a song's `kept` must hold for these headers to be written."""
+    return {KEPT_HEADERS: "\n".join([f"#{name}:{value}" for name, value in headers.items()])}
 
 
 def grid_of(headers: dict[str, str]) -> Grid | None:

@@ -4,6 +4,7 @@ import codecs
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from singline.core.formats.cues import Cue, Fragment, song_of
 from singline.core.formats.format import JOINER, Input, Loaded, Problem, skipped
@@ -75,22 +76,23 @@ def read(file: Input) -> Loaded:
             problems.append(skipped(line, "a row that is not a note", row))
 
     cues = sorted([_cue(phrase, headers) for phrase in phrases if phrase.notes], key=Cue.first_ms)
+    audio = file_in(file.path.absolute().parent, headers.get("AUDIO") or headers.get("MP3", ""))
     about = Song(
         title=headers.get("TITLE", ""),
         artist=headers.get("ARTIST", ""),
         album=headers.get("ALBUM", ""),
-        recording=_recording(file, headers.get("AUDIO") or headers.get("MP3", "")),
-        kept={chart.KEPT_HEADERS: "\n".join([f"#{k}:{value}" for k, value in headers.items()])},
+        recording=audio and Recording(str(audio)),
+        kept=chart.keeping(headers),
     )
     return Loaded(song_of(cues, about), tuple(problems))
 
 
-def _recording(file: Input, name: str) -> Recording | None:
+def file_in(folder: Path, name: str) -> Path | None:
     """Only a file that lies beside the chart: a chart cannot send Singline anywhere else."""
     with suppress(OSError, ValueError):
-        audio = file.path.absolute().parent / name
-        if not re.search(r"[/\\:]", name) and audio.is_file() and not audio.is_symlink():
-            return Recording(str(audio))
+        path = folder / name
+        if not re.search(r"[/\\:]", name) and path.is_file() and not path.is_symlink():
+            return path
     return None
 
 

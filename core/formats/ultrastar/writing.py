@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from singline.core.formats.format import JOINER, Written, one_row, written_rows
+from singline.core.formats.noted import noted
 from singline.core.formats.stamps import number
-from singline.core.formats.ultrastar import chart
-from singline.core.formats.ultrastar.chart import STEP_MS
+from singline.core.formats.ultrastar import chart, tempo
 from singline.core.formats.ultrastar.reading import sung_text
-from singline.core.layout.flow import Grain, flow, notes_of
-from singline.core.layout.timing import TimedLine, rounded, timed_lines
-from singline.core.song.document import Note, NoteKind, Song
+from singline.core.layout.flow import notes_of
+from singline.core.layout.timing import TimedLine, timed_lines
+from singline.core.song.document import Note, NoteKind, Song, Source
 
 _MARKS = {kind: mark for mark, kind in chart.KINDS.items()}
 _BEAT_HEADERS = ("MEDLEYSTARTBEAT", "MEDLEYENDBEAT")
@@ -27,8 +27,7 @@ class _Phrase(NamedTuple):
 
 def _notes(timed: TimedLine) -> list[tuple[Note, str]]:
     notes: list[tuple[Note, str]] = []
-    charted = any(beat.notes for beat in timed.beats)  # then a note may hold several words
-    for beat in flow(timed.beats, 1, Grain.MORAE if charted else Grain.ESTIMATES):
+    for beat in noted(timed):
         own = notes_of(beat) or [Note(beat.start_ms, beat.end_ms)]
         text = one_row(beat.text).replace(chart.HELD, JOINER + chart.HELD) or chart.HELD
         texts = [text, *[chart.HELD] * (len(own) - 1)]
@@ -46,17 +45,27 @@ def _letters(texts: list[str]) -> object:
     return "".join(sung).split(), [re.sub(r"\W", "", text) for text in sung]
 
 
-def _grid(theirs: chart.Grid | None, times: list[int]) -> tuple[chart.Grid, bool]:
-    """The grid to write on, and whether every time is on it."""
-    if theirs is None:
-        return chart.Grid(Decimal(15000 // STEP_MS), Decimal(rounded(min(times), STEP_MS))), False
-    shift = times[0] - theirs.ms(theirs.beat(times[0]))
-    for grid in (theirs, theirs._replace(gap_ms=theirs.gap_ms + shift)):
-        if all(abs(grid.ms(grid.beat(ms)) - ms) <= 1 or not ms for ms in times):
-            return grid, True
-    while theirs.step_ms > STEP_MS:
-        theirs = theirs._replace(bpm=theirs.bpm * 2)
-    return theirs, False
+def _grid(theirs: chart.Grid | None, notes: list[Note], asked: str | None) -> chart.Grid:
+    first_ms = min(note.start_ms for note in notes)
+    if asked and (bpm := number(asked)):
+        return chart.Grid(bpm, theirs.gap_ms if theirs else Decimal(first_ms))
+    pitched = [note for note in notes if note.pitch is not None]
+    # A maker's chart that was only corrected keeps its times, however fine a grid that takes.
+    new_melody = any(note.source is Source.MODEL or not theirs for note in pitched)
+    playable = new_melody or asked is not None
+    if theirs and playable and not tempo.is_makers(theirs):
+        theirs = None
+    if theirs:
+        shift = first_ms - theirs.ms(theirs.beat(first_ms))
+        for grid in (theirs, theirs._replace(gap_ms=theirs.gap_ms + shift)):
+            if _holds(grid, notes):
+                return grid
+    return tempo.playable_grid(theirs, notes) if playable else tempo.fine_grid(theirs, first_ms)
+
+
+def _holds(grid: chart.Grid, notes: list[Note]) -> bool:
+    times = [ms for note in notes for ms in (note.start_ms, note.end_ms)]
+    return all(abs(grid.ms(grid.beat(ms)) - ms) <= 1 or not ms for ms in times)
 
 
 def _players(phrases: list[_Phrase], headers: dict[str, str]) -> dict[str, list[_Phrase]]:
@@ -106,9 +115,9 @@ def _audio(song: Song, path: Path, headers: dict[str, str]) -> tuple[str, list[s
 def write(song: Song, path: Path) -> Written:
     phrases = [_Phrase(timed, _notes(timed)) for timed in timed_lines(song)]
     notes = [note for phrase in phrases for note, _ in phrase.notes]
-    theirs = chart.headers_in(song.kept.get(chart.KEPT_HEADERS, "").split("\n"))
+    theirs = chart.kept_headers(song)
     old = chart.grid_of(theirs)
-    grid, exact = _grid(old, [ms for note in notes for ms in (note.start_ms, note.end_ms)])
+    grid = _grid(old, notes, song.kept.get(chart.ASKED_BPM))
     players = _players(phrases, theirs)
     audio, remarks = _audio(song, path, theirs)
 
@@ -119,8 +128,10 @@ def write(song: Song, path: Path) -> Written:
         headers |= {"MP3": audio, "AUDIO": audio}
     if grid != old:
         headers |= {"BPM": chart.spelt(grid.bpm), "GAP": chart.spelt(grid.gap_ms)}
+    if not _holds(grid, notes):
+        remarks.append(f"Times are rounded to beats of {grid.step_ms:.0f} ms.")
     if old and grid.bpm != old.bpm:
-        remarks.append(f"The tempo is now {headers['BPM']}, to hold times between the old beats.")
+        remarks.append(f"The tempo is now {headers['BPM']}, in place of {theirs['BPM']}.")
         for name in _BEAT_HEADERS:
             if beat := number(theirs.get(name, "")):
                 headers[name] = str(grid.beat(old.ms(int(beat))))
@@ -129,7 +140,8 @@ def write(song: Song, path: Path) -> Written:
     rows = [f"#{name}:{one_row(value)}" for name, value in headers.items() if value]
     for player, own in enumerate(players.values(), 1):
         rows += [f"P{player}"] * (len(players) > 1) + list(_rows(own, grid))
-    return written_rows([*rows, "E"], *remarks, *_remarks(phrases, players))._replace(exact=exact)
+    written = written_rows([*rows, "E"], *remarks, *_remarks(phrases, players))
+    return written._replace(exact=True)  # its step is its own, and a remark has given it
 
 
 def _remarks(phrases: list[_Phrase], players: dict[str, list[_Phrase]]) -> Iterator[str]:

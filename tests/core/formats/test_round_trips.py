@@ -69,11 +69,9 @@ def test_what_a_format_declares_comes_back(format, song):
             assert {place: found.get(place) for place in wanted} == close(wanted)
 
     if Feature.NOTES in keeps:
-        pitches = [
-            [note.pitch for word in each.words for part in word.syllables for note in part.notes]
-            for each in (song, back)
-        ]
-        assert [pitch for pitch in pitches[1] if pitch != 60] == [p for p in pitches[0] if p != 60]
+        kept = "pitch" if format.name == "ultrastar" else "scored_pitch"  # MIDI plays only those
+        pitches = [[getattr(note, kept) for note in each.notes] for each in (song, back)]
+        assert [p for p in pitches[1] if p != 60] == [p for p in pitches[0] if p not in (60, None)]
 
 
 @every_format

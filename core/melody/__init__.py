@@ -1,0 +1,1 @@
+"""The sung pitch: its curve, the notes of each syllable, and their edits."""

@@ -1,0 +1,50 @@
+"""A pitch curve from the sound alone, by SwiftF0, for models that do not hear pitch."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+import numpy as np
+from swift_f0 import FRAME_PERIOD, SwiftF0
+
+from singline.core.melody.curve import midi_of
+from singline.core.melody.foreground import foreground
+from singline.core.models.hearing import RATE, Floats
+
+STEP_MS = FRAME_PERIOD * 1000
+
+_HOP = round(FRAME_PERIOD * RATE)
+_WINDOW = 750 * _HOP  # 12 s: longer than twice a held note, which must not pass for background
+_CONTEXT_FRAMES = 16  # a little more than the network looks each way
+_CONTEXT = _CONTEXT_FRAMES * _HOP
+_PLAIN = 0.9  # a frame this sure in the mix needs no second opinion
+_QUIET_PEAK, _MOST_GAIN = 0.25, 100  # the network does not even out levels itself
+
+
+def track(blocks: Iterable[Floats]) -> tuple[Floats, Floats]:
+    """The pitch and its sureness every `STEP_MS`, of stereo blocks at `RATE`."""
+    tracker = SwiftF0(spin=False)
+    found = [np.empty((2, 0), np.float32)]
+    for window in _windows(blocks):
+        gain = _QUIET_PEAK / max(float(np.abs(window).max()), _QUIET_PEAK / _MOST_GAIN)
+        window = window * np.float32(max(gain, 1))
+        mix, forward = _heard(tracker, window.mean(axis=1)), _heard(tracker, foreground(window))
+        surer = np.where(mix[1] >= np.minimum(forward[1], _PLAIN), mix, forward)
+        found.append(surer[:, _CONTEXT_FRAMES:-_CONTEXT_FRAMES])
+    midi, sureness = np.concatenate(found, axis=1)
+    return midi, sureness
+
+
+def _heard(tracker: SwiftF0, samples: Floats) -> Floats:
+    result = tracker.detect(samples, RATE)
+    return np.array([midi_of(result.pitch_hz), result.confidence], np.float32)
+
+
+def _windows(blocks: Iterable[Floats]) -> Iterator[Floats]:
+    """Each with context on both sides, so that their centres join up."""
+    held = silence = np.zeros((_CONTEXT, 2), np.float32)
+    for block in chain(blocks, [silence]):
+        held = np.concatenate([held, block])
+        while len(held) >= _WINDOW + 2 * _CONTEXT:
+            yield held[: _WINDOW + 2 * _CONTEXT]
+            held = held[_WINDOW:]
+    yield held
