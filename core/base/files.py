@@ -1,13 +1,13 @@
 """Reading users' text files, and writing files so that none is ever half written."""
 
 import os
-import secrets
 import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from singline.core.base.drafts import draft_for
 from singline.core.base.errors import FormatError, OutputError, SinglineError
 
 MAX_TEXT_BYTES = 64 * 2**20
@@ -44,22 +44,18 @@ def decode_text(data: bytes, name: str, encoding: str | None = None) -> str:
 def replacing(path: Path) -> Iterator[Path]:
     """Give a draft to write, which takes `path`'s place in one step if the block succeeds."""
     target = Path(os.path.realpath(path))  # write through a link, not over it
-    draft = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.part")
     try:
         if target.exists() and not os.access(target, os.W_OK):  # a rename would not ask
             raise OutputError(f"Cannot write {path}: it is read-only.")
-        draft.touch(exist_ok=False)
-        yield draft
-        with draft.open("rb+") as file:
-            os.fsync(file.fileno())
-        with suppress(OSError):  # a new file, or a drive with no permissions
-            shutil.copymode(target, draft)
-        rename(draft, target)
+        with draft_for(target) as draft:
+            yield draft
+            with draft.open("rb+") as file:
+                os.fsync(file.fileno())
+            with suppress(OSError):  # a new file, or a drive with no permissions
+                shutil.copymode(target, draft)
+            rename(draft, target)
     except OSError as error:
         raise OutputError(f"Cannot write {path}: {error.strerror or error}.") from error
-    finally:
-        with suppress(OSError):
-            draft.unlink()
 
 
 def rename(source: Path, target: Path) -> None:

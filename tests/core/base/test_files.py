@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -31,6 +33,31 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
         draft.write_text("half")
         raise OSError(28, "No space left on device")
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("song.lrc", "old")]
+
+
+def test_a_killed_runs_draft_is_cleared_by_the_next_write_but_a_living_ones_is_not(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setenv("SINGLINE_HOME", str(tmp_path / "home"))
+    script = (
+        "import pathlib; from singline.core.base.files import replacing\n"
+        "with replacing(pathlib.Path('video.mp4')): input('\\n')"
+    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", script], cwd=tmp_path, **pipes) as other:
+        other.stdout.readline()
+        write_atomically(tmp_path / "song.lrc", b"")
+        assert len(list(tmp_path.glob(".video.mp4.*"))) == 1
+        other.kill()
+    write_atomically(tmp_path / "song.lrc", b"")
+    assert [path.name for path in tmp_path.rglob("*") if path.is_file()] == ["song.lrc"]
+
+
+def test_a_home_that_cannot_be_written_stops_no_write(tmp_path, monkeypatch):
+    (tmp_path / "home").write_text("not a folder")
+    monkeypatch.setenv("SINGLINE_HOME", str(tmp_path / "home"))
+    write_atomically(tmp_path / "song.lrc", b"new")
+    assert (tmp_path / "song.lrc").read_text() == "new"
 
 
 def test_a_link_is_written_through(tmp_path):
