@@ -7,7 +7,7 @@ from itertools import pairwise
 import regex
 from msgspec.structs import replace
 
-from singline.core.song.document import Line, Song, Syllable, Word
+from singline.core.song.document import Line, Song, Syllable, Word, is_charted
 from singline.core.text import abjads, japanese, thai
 from singline.core.text.language import detect_language, latin_language
 from singline.core.text.letters import HAN, KANA, has_han, has_kana
@@ -66,7 +66,7 @@ def split_text(typed: str, latin: str | None, language: str | None) -> tuple[str
 
 def _is_whole(word: Word) -> bool:
     only, *others = word.syllables
-    return not (others or word.split_by_person or only.notes or only.reading)
+    return not (others or word.split_by_person or is_charted(only.notes) or only.reading)
 
 
 def _parts(
