@@ -46,7 +46,8 @@ def _is_paragraph(line: Line) -> bool:
 
 
 def _broken(line: Line, ids: Iterator[int]) -> list[Line]:
-    first, *runs = [line.words[start:end] for start, end in pairwise(_line_edges(line.words))]
+    edges = line_edges(line.words, list(break_gains(line.words)))
+    first, *runs = [line.words[start:end] for start, end in pairwise(edges)]
     origin = line.origin if line.origin is Origin.IMPLIED else Origin.RUN_ON
     lines = [replace(line, words=first, end=None, suffix="")]
     lines += [Line(next(ids), run, origin=origin, voice=line.voice, kept=line.kept) for run in runs]
@@ -54,9 +55,9 @@ def _broken(line: Line, ids: Iterator[int]) -> list[Line]:
     return lines
 
 
-def _line_edges(words: Sequence[Word]) -> list[int]:
+def line_edges(words: Sequence[Word], between: Sequence[float]) -> list[int]:
     """The cheapest breaks: lines near the usual width, ending where the evidence is strongest."""
-    gains = [0.0, *_gains(words), 0.0]
+    gains = [0.0, *between, 0.0]
     columns = list(accumulate([_columns(word.text + word.space) for word in words], initial=0))
     best = [(0.0, 0)] + [(inf, 0)] * len(words)
     for end in range(1, len(words) + 1):
@@ -72,7 +73,7 @@ def _line_edges(words: Sequence[Word]) -> list[int]:
     return edges[::-1]
 
 
-def _gains(words: Sequence[Word]) -> Iterator[float]:
+def break_gains(words: Sequence[Word]) -> Iterator[float]:
     """For each pair of neighbours, how much speaks for a break between them."""
     capitals = [bool(_CAPITAL.match(word.text)) for word in words]
     capital_gain = _CAPITAL_GAIN * max(0.0, min(1.0, 3 - 6 * sum(capitals) / len(words)))

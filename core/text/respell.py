@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 from msgspec.structs import replace
 from rapidfuzz.distance import Levenshtein
 
-from singline.core.song.document import Source, Syllable, Word
+from singline.core.song.document import Source, Syllable, Word, is_charted
 from singline.core.text.letters import folded, has_han, has_letter
 from singline.core.text.matching import similar
 from singline.core.text.syllables import split_text
@@ -40,6 +40,7 @@ def respelled(olds: Sequence[Word], news: Sequence[Word], language: str | None) 
             spoken=old.spoken if same_sound else None,
             split_by_person=chosen,
             confidence=old.confidence if syllables[0].start else None,
+            unclear=old.unclear and single and old.text == new.text,
         )
         for index, (word, syllables) in enumerate(zip(news, parts, strict=True))
     ]
@@ -54,7 +55,8 @@ def _has_chosen_splits(word: Word) -> bool:
         each for first, second in pairwise(word.syllables) for each in (first.end, second.start)
     ]
     stamped = any(stamp and stamp.source is not Source.MODEL for stamp in inner)
-    return word.split_by_person or stamped or any(syllable.notes for syllable in word.syllables)
+    charted = any(is_charted(syllable.notes) for syllable in word.syllables)
+    return word.split_by_person or stamped or charted
 
 
 def _with_times(syllables: tuple[Syllable, ...], old: Word) -> tuple[Syllable, ...]:
