@@ -50,10 +50,10 @@ class TorchNetwork:
             outputs = self._model(
                 encoder_outputs=(memory.encoded.expand(len(beams), -1, -1),),
                 decoder_input_ids=torch.tensor(tokens, device=self._model.device)[:, None],
-                past_key_values=memory.cache,
+                cache=memory.cache,
                 use_cache=True,  # training may have saved it switched off
             )
-        return _array(outputs.logits[:, -1]), memory._replace(cache=outputs.past_key_values)
+        return _array(outputs.logits[:, -1]), memory._replace(cache=outputs.cache)
 
     def _batch(self, array: Floats) -> torch.Tensor:
         return torch.from_numpy(array)[None].to(self._model.device, self._model.dtype)

@@ -13,6 +13,7 @@ from threading import Thread
 from filelock import AcquireReturnProxy, FileLock
 
 from singline.core.base.errors import SinglineError
+from singline.core.base.files import rename
 from singline.core.base.progress import Progress
 from singline.core.models import hub, store
 from singline.core.models.catalog import repository_of
@@ -28,14 +29,16 @@ def main(job: str, name: str, device: str = "") -> None:
     if job == "tidy":
         tidy(name, _TIDY_WAIT_S)
         return
-    reports = os.dup(1)
+    # On Windows, a thread that waits on the standard input stalls the loading of libraries.
+    parent, reports = os.dup(0), os.dup(1)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # whatever a library prints must not pass for a report
 
     def report(*message: object) -> None:
-        with suppress(BrokenPipeError):
+        with suppress(OSError):
             os.write(reports, f"{json.dumps(message)}\n".encode())
 
-    Thread(target=_end_with_parent, args=(name,), daemon=True).start()
+    Thread(target=_end_with_parent, args=(parent, name), daemon=True).start()
     try:
         progress = Progress(lambda step: report("step", *step))
         with _locked(name, progress):
@@ -50,8 +53,8 @@ def main(job: str, name: str, device: str = "") -> None:
     os._exit(0)  # unloading torch takes seconds
 
 
-def _end_with_parent(name: str) -> None:
-    os.read(0, 1)
+def _end_with_parent(parent: int, name: str) -> None:
+    os.read(parent, 1)
     # Files and locks that this process holds can be cleared only once it has gone.
     quiet = subprocess.DEVNULL
     subprocess.Popen([*WORKER, "tidy", name], stdin=quiet, stdout=quiet, stderr=quiet)
@@ -82,7 +85,7 @@ def _prepare(name: str, device: Device, progress: Progress) -> None:
             os.fsync(file.fileno())
     for stale in folder.parent.glob(f"{store.runtime_of(device)}-*"):
         shutil.rmtree(stale, ignore_errors=True)
-    draft.rename(folder)
+    rename(draft, folder)
 
 
 def _checkpoint(name: str, progress: Progress) -> Path:
