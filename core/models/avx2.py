@@ -1,29 +1,32 @@
 """An int8 linear layer for x86 processors that have AVX2 but no dot-product instruction.
 
-ONNX Runtime widens every pair of products to 32 bits, which takes a second multiplication.
-Here the weights are scaled so that `_RUN` pairs can never overflow 16 bits, and a run is widened
-once. The sums are exact.
+Those multiply slowly and add quickly, so this halves the multiplications by Winograd's identity:
+
+    (x + w') (x' + w) = (x w + x' w') + x x' + w w'
+
+The last two terms belong to the input or to the weights alone, and are worked out beforehand.
+Sums wrap around in 16 bits, which is harmless as long as a block's true sum fits: inputs and
+weights are scaled so that their norms see to that. Both are first turned by the same orthogonal
+matrix, which changes no product and spreads out the large values that would waste the few bits.
 """
 
-from typing import Any
-
 import numpy as np
-from llvmlite import binding, ir
-from numba import njit, types
-from numba.core import cgutils
-from numba.extending import intrinsic
+from llvmlite import binding
+from numba import njit
 
+from singline.core.models.avx2_tile import BLOCK, COLUMNS, add_products
 from singline.core.models.hearing import Array, Floats
 
-_RUN = 4
-_ROWS, _COLUMNS = 4, 8  # of the tile of sums that stays in registers
-_DEPTH = 4 * _RUN  # inputs that one run consumes, two pairs at a step
-_BLOCK_BYTES = 1 << 17  # of quantised input, to stay in the second-level cache
+_STRIDE = BLOCK + 4  # bytes of a block and its two lanes' own terms
+_LARGEST = 63  # so that an input and a weight add up to a byte
+_LONGEST = 177  # a lane's norm, which rounding leaves under the root of 2 ** 15
+_UNSIGNED = 128  # added to the first factor, as the instruction wants
+_MIXES = 6  # so that each value is spread over 64
 
-_I32, _I64 = ir.IntType(32), ir.IntType(64)
-_BYTES = ir.VectorType(ir.IntType(8), 32)
-_SHORTS = ir.VectorType(ir.IntType(16), 16)
-_INTS = ir.VectorType(_I32, 8)
+_IN_FIRST_LANE = np.resize(np.array([1, 1, 0, 0], np.float32), BLOCK)
+_SHIFTS = np.resize(np.repeat([_UNSIGNED, 0], 4), BLOCK).astype(np.int16)
+_FIRST_FACTORS = np.array([np.resize(np.arange(8) // 2 == lane, BLOCK) for lane in (0, 1)], np.int16)
+_SIGNS = np.random.RandomState(0).choice([-1, 1], BLOCK).astype(np.float32)  # a frozen stream
 
 
 def suits_this_processor() -> bool:
@@ -32,117 +35,107 @@ def suits_this_processor() -> bool:
 
 
 def pack(matrix: Floats, bias: Floats) -> tuple[Array, Floats]:
-    """Panels of weights, four to an int32, and a table of each output's scale, sum and bias."""
-    outputs, inputs = matrix.shape
-    padded = np.pad(matrix, [(0, -outputs % _COLUMNS), (0, -inputs % _DEPTH)])
-    # Inputs run from 0 to 255, so a run's positive weights may add up to 128, and so may its
-    # negative ones.
-    scale = np.maximum(_heaviest_run(padded), 1e-12) / 127
-    integers = np.rint(padded / scale[:, None])
-    while (over := _heaviest_run(integers) > 128).any():  # rounding went up too often
-        scale[over] *= 1.01
-        integers[over] = np.rint(padded[over] / scale[over, None])
-    fours = integers.astype(np.int8).view(np.int32).reshape(-1, _COLUMNS, padded.shape[1] // 4)
-    table = np.array([scale[:outputs], (integers.sum(axis=1) * scale)[:outputs], bias], np.float32)
-    return np.ascontiguousarray(fours.swapaxes(1, 2)), table
-
-
-@njit(cache=True)
-def _heaviest_run(matrix: Floats) -> Floats:
-    """For each row, the most that weights of one sign add up to in a 16-bit lane."""
-    heaviest = np.zeros(len(matrix), np.float32)
-    for row, weights in enumerate(matrix):
-        for run in range(0, len(weights), _DEPTH):
-            for lane in (run, run + 2):
-                total = size = np.float32(0)
-                for at in range(lane, lane + _DEPTH, 4):
-                    total += weights[at] + weights[at + 1]
-                    size += abs(weights[at]) + abs(weights[at + 1])
-                heaviest[row] = max(heaviest[row], (size + abs(total)) / 2)
-    return heaviest
+    """Tiles of weights, and a table of each output's scale and bias."""
+    integers, scales = _quantise(np.pad(matrix, [(0, -len(matrix) % COLUMNS), (0, 0)]))
+    blocks = integers.reshape(len(integers), -1, BLOCK)
+    # Axes: output, block, step, factor, lane, place in the lane.
+    steps = blocks.reshape(*blocks.shape[:2], -1, 2, 2, 2).astype(np.int16)
+    own = np.einsum("obslp,obslp->obl", steps[:, :, :, 0], -_UNSIGNED - steps[:, :, :, 1])
+    fours = np.concatenate([blocks.view(np.int32), own.copy().view(np.int32)], axis=2)
+    tiles = fours.reshape(-1, COLUMNS, *fours.shape[1:]).transpose(0, 2, 3, 1)
+    return np.ascontiguousarray(tiles), np.array([scales[: len(bias)], bias], np.float32)
 
 
 @njit(cache=True, nogil=True, fastmath=True)
-def linear(x: Floats, panels: Array, table: Floats, out: Floats) -> None:
+def linear(x: Floats, tiles: Array, table: Floats, out: Floats) -> None:
     """`out = x @ matrix.T + bias`, given what `pack` made of those."""
-    depth, width = 4 * panels.shape[1], _COLUMNS * len(panels)
-    block = max(1, _BLOCK_BYTES // depth // _ROWS) * _ROWS
-    quantised = np.zeros((block, depth), np.uint8)
-    sums = np.empty((block, width), np.int32)
-    lows, steps = np.empty(block, np.float32), np.empty(block, np.float32)
-    scale, total, bias = table[0], table[1], table[2]
-    for first in range(0, len(x), block):
-        rows = min(block, len(x) - first)
-        for row in range(rows):
-            lows[row], steps[row] = _quantise(x[first + row], quantised[row])
-        for panel in range(len(panels)):
-            for row in range(0, rows, _ROWS):
-                _tile(  # type: ignore[call-arg]  # numba supplies the first
-                    np.int64(quantised.ctypes.data) + row * depth,
-                    np.int64(panels.ctypes.data) + panel * _COLUMNS * depth,
-                    np.int64(sums.ctypes.data) + 4 * (row * width + panel * _COLUMNS),
-                    depth,
-                    width,
+    integers, steps = _quantise(x)
+    inputs = _with_own_terms(integers)
+    blocks, rows = inputs.shape[:2]
+    sums = np.empty((rows, COLUMNS), np.int32)
+    for panel in range(len(tiles)):
+        sums[:] = 0
+        for block in range(blocks):
+            for row in range(rows):
+                add_products(  # type: ignore[call-arg]  # numba supplies the first
+                    np.int64(inputs.ctypes.data) + (block * rows + row) * _STRIDE,
+                    np.int64(tiles.ctypes.data) + (panel * blocks + block) * _STRIDE * COLUMNS,
+                    np.int64(sums.ctypes.data) + 4 * row * COLUMNS,
                 )
+        part = slice(panel * COLUMNS, (panel + 1) * COLUMNS)
+        scale, bias = table[0][part], table[1][part]
         for row in range(rows):
-            source, target, low, step = sums[row], out[first + row], lows[row], steps[row]
+            source, target, step = sums[row], out[row][part], steps[row]
             for n in range(len(target)):
-                target[n] = np.float32(source[n]) * step * scale[n] + low * total[n] + bias[n]
+                target[n] = np.float32(source[n]) * step * scale[n] + bias[n]
 
 
 @njit(cache=True, nogil=True, fastmath=True)
-def _quantise(values: Floats, out: Array) -> tuple[np.float32, np.float32]:
-    """Fills `out` so that `values` is about `low + step * out`. Zero stays exactly zero."""
-    # Floats of one sign are ordered as their bits are, and only integer extremes vectorise.
-    bits = values.view(np.int32)
-    top, bottom = np.int32(0), np.int32(0)
+def _quantise(x: Floats) -> tuple[Array, Floats]:
+    """Each row turned and rounded, and the size of its steps."""
+    depth = -(-x.shape[1] // BLOCK) * BLOCK
+    integers, steps = np.empty((len(x), depth), np.int8), np.empty(len(x), np.float32)
+    values, spare = np.empty(depth, np.float32), np.empty(depth, np.float32)
+    signs = np.resize(_SIGNS, depth)
+    for row in range(len(x)):
+        source, target = x[row], integers[row]
+        for n in range(len(source)):
+            values[n] = source[n] * signs[n]
+        values[len(source) :] = 0
+        for _ in range(_MIXES // 2):
+            _mix(values, spare)
+            _mix(spare, values)
+        step = max(_largest(values) / _LARGEST, _longest_lane(values) / _LONGEST, 1e-20)
+        gain = np.float32(1 / step)
+        for n in range(depth):
+            target[n] = np.int32(np.rint(values[n] * gain))
+        steps[row] = step / 2 ** (_MIXES // 2)
+    return integers, steps
+
+
+@njit(inline="always")
+def _mix(source: Floats, target: Floats) -> None:
+    """One pass of a Hadamard transform, which doubles the squared norm."""
+    half = len(source) // 2
+    low, high = target[:half], target[half:]
+    for n in range(half):
+        low[n], high[n] = source[2 * n] + source[2 * n + 1], source[2 * n] - source[2 * n + 1]
+
+
+@njit(inline="always")
+def _largest(values: Floats) -> float:
+    # Sizes are ordered as their bits are, and only integer extremes vectorise.
+    bits, top = values.view(np.int32), np.int32(0)
     for n in range(len(bits)):
-        top = max(top, bits[n])
-        bottom = max(bottom, np.int32(bits[n] ^ np.int32(-(2**31))))
-    high, deep = np.int32(top).view(np.float32), np.int32(bottom).view(np.float32)
-    step = np.float32((high + deep + 1e-20) / 254)
-    zero = np.float32(np.ceil(deep / step))
-    gain, shift = np.float32(1 / step), np.float32(zero + 0.5)
-    for n in range(len(values)):
-        out[n] = np.int32(values[n] * gain + shift)
-    return -zero * step, step
+        top = max(top, np.int32(bits[n] & np.int32(2**31 - 1)))
+    return float(np.int32(top).view(np.float32))
 
 
-@intrinsic
-def _tile(_: Any, rows: Any, panel: Any, sums: Any, depth: Any, width: Any) -> Any:
-    """The sums of `_ROWS` rows of bytes with one panel. The first three are addresses."""
-    return types.void(*[types.int64] * 5), _emit_tile
+@njit(inline="always")
+def _longest_lane(values: Floats) -> float:
+    longest = np.float32(0)
+    for at in range(0, len(values), BLOCK):
+        block = values[at : at + BLOCK]
+        both = first = np.float32(0)
+        for n in range(BLOCK):
+            both += block[n] * block[n]
+            first += block[n] * block[n] * _IN_FIRST_LANE[n]
+        longest = max(longest, first, both - first)
+    return float(np.sqrt(longest))
 
 
-def _emit_tile(_context: Any, build: Any, _signature: Any, arguments: Any) -> None:
-    rows, panel, sums, depth, width = arguments
-
-    def at(address: Any, offset: int, kind: Any) -> Any:
-        return build.inttoptr(build.add(address, _I64(offset)), kind.as_pointer())
-
-    def instruction(name: str, result: Any, left: Any, right: Any) -> Any:
-        kind = ir.FunctionType(result, [left.type, right.type])
-        function = cgutils.get_or_insert_function(build.module, kind, f"llvm.x86.avx2.{name}")
-        return build.call(function, [left, right])
-
-    def broadcast(address: Any, offset: int) -> Any:
-        four = build.load(at(address, offset, _I32), align=1)
-        vector = build.insert_element(_INTS(None), four, _I32(0))
-        return build.bitcast(build.shuffle_vector(vector, vector, _INTS(None)), _BYTES)
-
-    totals = [cgutils.alloca_once_value(build, _INTS(None)) for _ in range(_ROWS)]
-    with cgutils.for_range_slice(build, _I64(0), depth, _I64(_DEPTH)) as (done, _):
-        weights = build.add(panel, build.mul(done, _I64(_COLUMNS)))
-        runs = [_SHORTS(None)] * _ROWS
-        for step in range(_RUN):
-            column = build.load(at(weights, 32 * step, _BYTES), align=1)
-            for row in range(_ROWS):
-                inputs = build.add(build.add(rows, done), build.mul(depth, _I64(row)))
-                pairs = instruction("pmadd.ub.sw", _SHORTS, broadcast(inputs, 4 * step), column)
-                runs[row] = build.add(runs[row], pairs)
-        for run, total in zip(runs, totals, strict=True):
-            widened = instruction("pmadd.wd", _INTS, run, _SHORTS([1] * 16))
-            build.store(build.add(build.load(total), widened), total)
-    for row, total in enumerate(totals):
-        line = build.add(sums, build.mul(width, _I64(4 * row)))
-        build.store(build.load(total), at(line, 0, _INTS), align=1)
+@njit(cache=True, nogil=True)
+def _with_own_terms(integers: Array) -> Array:
+    """(blocks, rows, bytes), as `add_products` reads them."""
+    inputs = np.empty((integers.shape[1] // BLOCK, len(integers), _STRIDE), np.uint8)
+    for block in range(len(inputs)):
+        for row in range(len(integers)):
+            source, target = integers[row, block * BLOCK :], inputs[block, row]
+            for n in range(BLOCK):
+                target[n] = source[n] + _SHIFTS[n]
+            for lane in range(2):
+                own, chosen = np.int16(0), _FIRST_FACTORS[lane]
+                for n in range(BLOCK - 4):
+                    own = np.int16(own + target[n] * source[n + 4] * chosen[n])
+                target[BLOCK + 2 * lane], target[BLOCK + 2 * lane + 1] = own, own >> 8
+    return inputs
