@@ -25,7 +25,9 @@ _MIXES = 6  # so that each value is spread over 64
 
 _IN_FIRST_LANE = np.resize(np.array([1, 1, 0, 0], np.float32), BLOCK)
 _SHIFTS = np.resize(np.repeat([_UNSIGNED, 0], 4), BLOCK).astype(np.int16)
-_FIRST_FACTORS = np.array([np.resize(np.arange(8) // 2 == lane, BLOCK) for lane in (0, 1)], np.int16)
+_FIRST_FACTORS = np.array(
+    [np.resize(np.arange(8) // 2 == lane, BLOCK) for lane in (0, 1)], np.int16
+)
 _SIGNS = np.random.RandomState(0).choice([-1, 1], BLOCK).astype(np.float32)  # a frozen stream
 
 

@@ -17,6 +17,7 @@ HEADS = "heads.safetensors"
 # Three whole layers at 50 frames a second would take over a gigabyte an hour.
 _INNER_WIDTH = 768
 _PITCH_REACH = 4  # bins each side of the likeliest that a pitch is averaged over
+_CONTEXT_S = 2
 _PAUSE_MS = 400  # ends a heard word where no delimiter does
 
 
@@ -43,6 +44,7 @@ class Ctc:
     def __init__(self, folder: Path) -> None:
         settings = msgspec.json.decode((folder / SETTINGS).read_bytes(), type=Settings)
         self.hop = settings.hop
+        self.context = _CONTEXT_S * RATE // self.hop
         self.blank = settings.blank
         self.delimiter = settings.delimiter
         self._input = settings.input

@@ -31,6 +31,7 @@ class Engine(Protocol):
     """A model family's light half. It needs neither torch nor the encoder."""
 
     hop: int  # samples per frame
+    context: int  # frames at each end of a window that are heard but not kept
     alphabet: frozenset[str]  # the lower-case characters that `spell` accepts
 
     def features(self, window: Floats) -> Floats:

@@ -20,7 +20,6 @@ from singline.core.models.errors import ModelUnavailable
 from singline.core.models.hearing import RATE, Floats, Hearing
 from singline.core.models.listener import Listener
 from singline.core.models.prepare import Download, download_for, prepare
-from singline.core.models.windows import CONTEXT_S
 
 __all__ = [
     "Download",
@@ -30,6 +29,7 @@ __all__ = [
     "hear_samples",
     "keeping_encoder",
     "pending_download",
+    "remember",
 ]
 
 _MEL, _SAMPLES = ".mel", ".samples"  # cached beside the tracks
@@ -73,9 +73,16 @@ def hear(
         progress.step("Loading the model")
     hearing = loading.result().hear(samples, progress)
     if use_cache:
+        remember(source, hearing, device)
+    return hearing
+
+
+def remember(source: Source, hearing: Hearing, device: str = "auto") -> None:
+    """Put a hearing in the cache, as what its model makes of this source."""
+    place = pick_device(device)
+    if converted := store.find(hearing.model, place):
         extras = {_MEL: hearing.mel, _SAMPLES: np.array([hearing.samples])}
         cache.save(_key(source, converted, place), {**hearing.tracks, **extras})
-    return hearing
 
 
 def cached_hearing(source: Source, model: str) -> Hearing | None:
@@ -144,10 +151,10 @@ def _decode(source: Source, progress: Progress) -> Floats:
 
 
 def _key(source: Source, model: store.Converted, device: Device) -> str:
-    # The folder's name covers the pipeline's version, the window's length and the inner layers.
+    # The folder's name covers the pipeline's version, the windows and the inner layers.
     sound = (source.fingerprint, source.track, source.from_ms, source.to_ms)
     listener = (model.manifest.name, model.manifest.revision, model.folder.name, device.precision)
-    return store.digest(sound, listener, CONTEXT_S)
+    return store.digest(sound, listener)
 
 
 def _recall(source: Source, model: store.Converted, device: Device) -> Hearing | None:

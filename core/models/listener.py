@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
-from itertools import chain, groupby
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -42,6 +42,7 @@ class Listener:
     def hear(self, samples: Floats, progress: Progress) -> Hearing:
         hop = self._engine.hop
         frames = -(-len(samples) // hop)
+        cut = windows(len(samples), hop, self._engine.context)
         tracks: dict[str, Array] = {}
         done = 0
         progress.step("Listening", done, frames)
@@ -53,7 +54,7 @@ class Listener:
             progress.interrupting(work.cancel),
         ):
             try:
-                batches = _batches(windows(len(samples), hop), self._batch)
+                batches = (cut[n : n + self._batch] for n in range(0, len(cut), self._batch))
                 results = pool.map(partial(self._encode, samples, work), batches)
                 mels = pool.map(partial(_mel, samples, work), range(0, len(samples), _MEL_STRETCH))
                 for piece in chain.from_iterable(results):
@@ -97,14 +98,6 @@ def _load_encoder(model: Converted, device: Device) -> Encoder:
     from singline.core.models.cpu_encoder import CpuEncoder
 
     return CpuEncoder(model.folder)
-
-
-def _batches(all_windows: list[Window], size: int) -> Iterator[list[Window]]:
-    """Only windows of one length share a batch, so that none needs a mask."""
-    for _, alike in groupby(all_windows, lambda window: window.samples.stop - window.samples.start):
-        group = list(alike)
-        for first in range(0, len(group), size):
-            yield group[first : first + size]
 
 
 def _cut(samples: Floats, window: Window) -> Floats:

@@ -31,6 +31,7 @@ class Parakeet:
     """
 
     hop = HOP
+    context = 12
 
     def __init__(self, folder: Path) -> None:
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))

@@ -13,18 +13,20 @@ from singline.core.models import cache, store
 from singline.core.models.ctc import Ctc
 from singline.core.models.features import boundary_mel
 from singline.core.models.listen import cached_hearing, hear, hear_samples
-from singline.core.models.windows import CONTEXT_S, WINDOW_S, windows
+from singline.core.models.windows import WINDOW_S, windows
 from support.tiny_lyrics import RATE, sing
 
 
 @given(st.integers(1, 400 * RATE), st.sampled_from([320, 640, 1280]))
 def test_windows_keep_every_frame_once_and_with_context(samples, hop):
-    found = windows(samples, hop)
+    found = windows(samples, hop, context=12)
     kept = [range(w.samples.start // hop, w.samples.stop // hop)[w.kept] for w in found]
     assert [frame for part in kept for frame in part] == list(range(-(-samples // hop)))
     assert all(w.samples.stop - w.samples.start <= WINDOW_S * RATE for w in found)
+    assert len({w.samples.stop - w.samples.start for w in found}) == 1  # so batches need no mask
     for one, other in pairwise(found):
-        assert one.samples.stop - other.samples.start == 2 * CONTEXT_S * RATE
+        assert (one.samples.stop - one.samples.start) // hop - one.kept.stop >= 12
+        assert other.kept.start >= 12
 
 
 @pytest.mark.parametrize("samples", [1, 399, 5121, WINDOW_S * RATE + 1])
