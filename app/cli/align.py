@@ -11,7 +11,7 @@ from singline.app.cli.styling import FILE, dressed, style_options
 from singline.app.cli.terminal import progress_display, say
 from singline.core.models.catalog import AUTO
 from singline.core.tasks.align import align_song, attach_audio, check_lyrics, in_language
-from singline.core.tasks.export import check_outputs, check_places
+from singline.core.tasks.export import check_outputs, check_places, wants_notes
 from singline.core.tasks.report import summary, write_report
 from singline.core.tasks.separate import as_heard
 
@@ -72,6 +72,10 @@ def command(
         check_lyrics(song)
         song = as_heard(song, progress, separate, vocals, separator, device)
         song = align_song(song, progress, model=model, device=device, use_cache=not no_cache)
+        if wants_notes(song, outputs, format):
+            from singline.core.tasks.melody import with_notes_for
+
+            song = with_notes_for(song, outputs, format, progress, use_cache=not no_cache)
     for line in summary(song):
         say(line)
     if report:

@@ -18,7 +18,7 @@ from singline.app.editor.panes.song import SongPane
 from singline.app.editor.panes.style import StylePane
 from singline.app.editor.timeline.overview import Overview
 from singline.app.editor.timeline.pointer import Timeline
-from singline.app.editor.widgets import column, holding, scrolling
+from singline.app.editor.widgets import Field, column, holding, scrolling
 
 
 class Desk(QSplitter):
@@ -72,12 +72,7 @@ class Desk(QSplitter):
         self.preview.closing.connect(self.toggle_full_screen)
         for signal in (self.lyrics.left, self.review.clicked_through, self.renders.clicked_through):
             signal.connect(timeline.setFocus)
-        for field in (
-            self.details.start,
-            self.details.end,
-            self.details.syllables,
-            self.details.spoken,
-        ):
+        for field in self.details.findChildren(Field):
             field.returnPressed.connect(timeline.setFocus)
 
     def switch_focus(self) -> None:

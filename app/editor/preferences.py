@@ -33,7 +33,6 @@ class Preferences(msgspec.Struct, dict=True):
     latency_ms: dict[str, int] = {}  # by sound device
     exports: list[str] = msgspec.field(default_factory=lambda: ["lrc", "ass", "srt"])
     translator: Translator = Translator()
-    shares: list[str] = []  # on other computers, where projects may keep their audio
 
     def __post_init__(self) -> None:
         self._as_saved = msgspec.to_builtins(self)

@@ -11,9 +11,9 @@ REACH_S = 60
 
 _PROBE_S = 5
 _PROBES = 8
-_SIZE = 1 << ((2 * REACH_S + _PROBE_S) * RATE).bit_length()
 _AUDIBLE = 0.1  # of the loudest probe's power
-_SURE = 12  # standard deviations of a probe's fit at all offsets. Chance reaches about 6.
+_AGREEING = 0.75  # the share of the probes that must fit
+_SURE = 8  # standard deviations of a probe's fit at all offsets. Chance reaches about 6.
 
 
 def stem_offset(mix: Samples, stem: Samples, progress: Progress) -> int | None:
@@ -29,9 +29,12 @@ def stem_offset(mix: Samples, stem: Samples, progress: Progress) -> int | None:
         return None
     # Loops and repeats let one probe fit in several places, but only the true one suits them all.
     best = int(np.minimum(fits, 4 * _SURE).sum(axis=0).argmax())
-    if np.mean([fit[best] > _SURE for fit in fits]) < 0.75:
-        return None
-    return samples_to_ms(REACH_S * RATE - best, RATE)
+    offset = REACH_S * RATE - best
+    # A stem may go on beyond the mix, with a count-in or a tail.
+    middles = np.array(starts) + _PROBE_S * RATE // 2 - offset
+    sure = np.array([fit[best] > _SURE for fit in fits])
+    judged = sure[sure | (middles > 0) & (middles < len(mix))]
+    return samples_to_ms(offset, RATE) if sure.any() and judged.mean() >= _AGREEING else None
 
 
 def _probes(stem: Samples) -> list[int]:
@@ -46,10 +49,13 @@ def _probes(stem: Samples) -> list[int]:
 
 def _fit(mix: Samples, probe: Samples, start: int) -> Samples:
     """At each place from `REACH_S` before `start` to as far after, by phase alone (GCC-PHAT)."""
-    first = start - REACH_S * RATE
-    nearby = np.pad(mix[max(first, 0) : start + REACH_S * RATE + len(probe)], (max(-first, 0), 1))
-    cross = np.fft.rfft(nearby, _SIZE) * np.fft.rfft(probe, _SIZE).conj()
-    fit = np.fft.irfft(cross / (np.abs(cross) + 1e-9), _SIZE)[: 2 * REACH_S * RATE + 1]
+    first = max(start - REACH_S * RATE, 0)
+    nearby = mix[first : start + REACH_S * RATE + len(probe)]
+    size = 1 << (len(nearby) + len(probe)).bit_length()
+    cross = np.fft.rfft(nearby, size) * np.fft.rfft(probe, size).conj()
+    fit = np.abs(np.fft.irfft(cross / (np.abs(cross) + 1e-9), size))
+    places = np.arange(-REACH_S * RATE, REACH_S * RATE + 1) + start - first
+    overlapping = (places > -len(probe)) & (places < len(nearby))
     # The fit's energy is 1 in all, and lies wherever the mix has sound.
-    spread = np.sqrt(max(len(nearby) - max(-first, 0), len(probe)))
-    return np.asarray(np.abs(fit) * spread, np.float32)
+    spread = np.sqrt(max(len(nearby), len(probe)))
+    return np.asarray(fit[places % size] * overlapping * spread, np.float32)

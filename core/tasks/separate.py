@@ -139,12 +139,13 @@ def _fill_cache(recording: Recording, progress: Progress, device: str) -> None:
 def _offset(recording: Recording, path: Path, progress: Progress) -> int:
     from_ms, to_ms, length_ms = recording.from_ms, _end_ms(recording), duration_ms(path)
     # The stem may be of the whole file, or of only the part that is timed.
-    starts = {abs(length_ms - to_ms + from_ms): 0, abs(length_ms - recording.duration_ms): from_ms}
-    start_ms = starts[min(starts)]
-    mix = read_mono(Path(recording.path), RATE, progress, recording.track, from_ms, to_ms)
-    end_ms = start_ms + to_ms - from_ms + REACH_S * 1000
-    found = stem_offset(mix, read_mono(path, RATE, progress, None, start_ms, end_ms), progress)
-    if found is None and min(starts) > _SAME_LENGTH_MS:
+    shifts = {abs(length_ms - to_ms + from_ms): -from_ms, abs(length_ms - recording.duration_ms): 0}
+    shift_ms = shifts[misfit_ms := min(shifts)]
+    first, last = max(from_ms - REACH_S * 1000, 0), to_ms + REACH_S * 1000
+    mix = read_mono(Path(recording.path), RATE, progress, recording.track, first, last)
+    stem = read_mono(path, RATE, progress, None, first + shift_ms, last + shift_ms)
+    found = stem_offset(mix, stem, progress)
+    if found is None and misfit_ms > _SAME_LENGTH_MS:
         raise AudioError(
             f"{path} is not a stem of this recording: the mix does not hold its sound within "
             f"{REACH_S} s of where it should be, and their lengths differ."
@@ -154,7 +155,7 @@ def _offset(recording: Recording, path: Path, progress: Progress) -> int:
             f"The sound of {path.name} was not found in the mix, so check that it is the right "
             "file; being as long, it is taken to start with it."
         )
-    return start_ms - from_ms + (found or 0)
+    return shift_ms + (found or 0)
 
 
 def _stem(recording: Recording, kind: StemKind) -> Stem:

@@ -1,7 +1,8 @@
-"""How quick the window is, on a 4-minute song and a 40-minute one. It needs a screen.
+"""How quick the window is, from a 4-minute song to a two-hour concert. It needs a screen.
 
-    python tests/bench/editor.py prepare FOLDER     makes the two songs, once
-    python tests/bench/editor.py window FOLDER 4    launch, frames, drags and keystrokes (or 40)
+    python tests/bench/editor.py prepare FOLDER     joins real songs into 4, 12 and 120 minutes
+    python tests/bench/editor.py window FOLDER 4    launch, frames, drags and keystrokes (or 120)
+    python tests/bench/editor.py long FOLDER 120    memory, and the CPU time of whole-song work
     python tests/bench/editor.py model FOLDER 4     stalls and cancelling while the model runs
     python tests/bench/editor.py sound FOLDER       the cursor against a recorded null sink
 
@@ -16,31 +17,22 @@ import sys
 import tempfile
 import time
 import traceback
-from itertools import count, cycle
+from itertools import cycle, islice
 from pathlib import Path
 
-import av
 import numpy as np
-from msgspec.structs import replace
+import psutil
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from singline.app.editor.launch import SWITCH_INTERVAL_S
-from singline.core.audio.decode import read_mono
 from singline.core.base.folders import cache_folder
-from singline.core.base.progress import Progress
-from singline.core.models import cache, store
-from singline.core.models import listen as listening
-from singline.core.models.devices import pick_device
-from singline.core.song.document import Song
-from singline.core.song.project import save_project
-from singline.core.song.retime import shift_song
-from singline.core.tasks.align import attach_audio, listen
-from singline.core.text.sheet import read_sheet
+from singline.core.song.project import open_project, save_project
+from support.long_song import wordiest_stretch, write_joined
 from support.null_sink import Recorder, cursor_errors_ms, null_sink, write_vbr_mp3
-from support.shared import SONGS, audio_of
 
-SONG, UNIT_MS = "en-code-monkey", 120_000
+WORDY_SONGS = ("fr-mes-larmes", "en-code-monkey", "fr-de-bonne-humeur", "es-miedo")
+STRETCH_MS = 48_000
 HOME = tempfile.TemporaryDirectory()
 LAUNCH = """
 import os, sys, time
@@ -61,48 +53,13 @@ main()
 """
 
 
-def prepare(folder):
-    """Two minutes of a real song over and over. Its hearing is repeated too, not made again."""
-    audio, lyrics = audio_of(SONG), (SONGS / SONG / "lyrics.txt").read_text("utf-8")
-    song = attach_audio(read_sheet(lyrics), audio)
-    aligner = listen(song, Progress(), model="fast")
-    song, hearing = aligner.align(song, Progress()), aligner.hearing
-    lines = [line for line in song.lines if line.end_ms and line.end_ms < UNIT_MS]
-    tracks = {
-        name: rows[: round(UNIT_MS / hearing.frame_ms)] for name, rows in hearing.tracks.items()
-    }
-    tracks[listening._MEL] = hearing.mel[: round(len(hearing.mel) * UNIT_MS * 16 / hearing.samples)]
+def prepare(folder, *lengths):
+    stretches = [wordiest_stretch(name, STRETCH_MS) for name in WORDY_SONGS]
     use_cache(folder / "cache")
-    device = pick_device("auto")
-    for minutes in (4, 40):
-        times, path = minutes * 60_000 // UNIT_MS, folder / f"{minutes}.mp3"
-        repeat_audio(audio, path, times)
-        long = attach_audio(repeated(song, lines, times), path)
-        save_project(long, path.with_suffix(".singline"))
-        arrays = {name: np.concatenate([rows] * times) for name, rows in tracks.items()}
-        arrays[listening._SAMPLES] = np.array([times * UNIT_MS * 16])
-        source = listening.Source(path, long.recording.fingerprint)
-        cache.save(listening._key(source, store.find("fast", device), device), arrays)
-
-
-def repeated(song, lines, times):
-    ids, rows = count(1), []
-    for turn in range(times):
-        for line in shift_song(Song(tuple(lines)), turn * UNIT_MS).lines:
-            words = tuple(replace(word, id=next(ids)) for word in line.words)
-            rows.append(replace(line, id=next(ids), words=words))
-    return replace(song, rows=tuple(rows), next_id=next(ids), findings=())
-
-
-def repeat_audio(source, path, times):
-    """MP3 packets of 48 kHz sound last 24 ms, so the unit is a whole number of them."""
-    mono = read_mono(source, 48_000, Progress(), to_ms=UNIT_MS)
-    codec = av.CodecContext.create("libmp3lame", "w")
-    codec.sample_rate, codec.layout, codec.format = 48_000, "stereo", "fltp"
-    frame = av.AudioFrame.from_ndarray(np.stack([mono, mono]), "fltp", "stereo")
-    frame.sample_rate = 48_000
-    packets = [*codec.encode(frame), *codec.encode(None)][: UNIT_MS // 24]
-    path.write_bytes(b"".join(map(bytes, packets)) * times)
+    for minutes in map(int, lengths or (4, 12, 120)):
+        joined = list(islice(cycle(stretches), minutes * 60_000 // STRETCH_MS))
+        song = write_joined(joined, folder / f"{minutes}.singline")
+        print(f"{minutes} minutes: {len(song.lines):,} lines, {len(list(song.words)):,} words")
 
 
 def use_cache(folder):
@@ -136,7 +93,8 @@ def open_window(path):
     user.window.modelling.evidence_changed.connect(
         lambda e: e and heard.append(time.perf_counter())
     )
-    user.open(path)
+    user.drop(path)
+    user.settle(900)
     shown = f"hearing shown after {heard[0] - began:.1f} s, " if heard else ""
     print(f"{shown}all loaded after {time.perf_counter() - began:.1f} s")
     return application, model, user
@@ -219,6 +177,52 @@ def window(folder, minutes):
         application.processEvents()
         taken.append(1000 * (time.perf_counter() - due))
     report("keystroke", taken)
+
+
+def long(folder, minutes):
+    """CPU time, since it should grow with the length alone. Memory is each process's peak."""
+    from singline.core.audio.audition import Passage, audition
+    from support.editor_window import wait
+
+    project = Path(HOME.name, "copy.singline")
+    save_project(open_project(folder / f"{minutes}.singline"), project)
+    began = time.process_time()
+    application, _, user = open_window(project)
+    print(f"{'open, in the window':34} {time.process_time() - began:7.1f} s")
+    (child,) = psutil.Process().children()
+    print(f"{'open, in the model':34} {sum(child.cpu_times()[:2]):7.1f} s")
+
+    def cost(name, *acts):
+        began = time.thread_time()
+        for act in acts:
+            user.press(act) if isinstance(act, str) else act()
+        application.processEvents()
+        print(f"{name:34} {1000 * (time.thread_time() - began):7.0f} ms")
+        wait(200)
+        user.settle(900)
+
+    tape, end_ms = user.window.player.tape, user.window.view.duration_ms
+    last = Passage(end_ms - 10_000, end_ms, 0.75)
+    cost("go to the last word", "End")
+    cost("play 10 s there, slowed", lambda: list(audition(tape, last, tuple)))
+    cost("nudge a word", "Alt+Right")
+    cost("slide a word", "Ctrl+Left")
+    cost("type a word", "F6", lambda: user.type("la "), "Esc", user.session.settling.emit)
+    cost("undo", "Ctrl+Z")
+    cost("save", "Ctrl+S")
+    cost("show the whole song", "Shift+F")
+    cost("paint it again", user.timeline.redraw)
+    cost("select all", "Ctrl+A")
+    cost("pin all", "P")
+    cost("shift the whole song", lambda: user.window.editing.shift_song(10))
+    if shot := os.environ.get("SCREENSHOT"):
+        user.window.grab().save(shot)
+    peaks = [peak_gb(pid) for pid in (os.getpid(), child.pid)]
+    print("peak memory: {:.2f} GB in the window, {:.2f} GB in the model".format(*peaks))
+
+
+def peak_gb(pid):
+    return int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0]) / 1e6
 
 
 def model(folder, minutes):

@@ -92,19 +92,20 @@ class User:
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
         actions = Qt.DropAction.CopyAction | Qt.DropAction.MoveAction
-        for kind, point in ((QDragEnterEvent, QPoint(9, 9)), (QDropEvent, QPointF(9, 9))):
-            QApplication.sendEvent(on or self.window, kind(point, actions, data, LEFT, NO_KEYS))
+        for kind in (QDragEnterEvent, QDropEvent):
+            event = kind(QPointF(9, 9), actions, data, LEFT, NO_KEYS)
+            QApplication.sendEvent(on or self.window, event)
 
-    def settle(self):
+    def settle(self, seconds=90):
         """Until what was typed is in the song, no job runs, and every dialog is answered."""
         self.session.settling.emit()
         wait(10)
-        wait_until(lambda: not (self._answers or self._working() or self._failures))
-        wait_until(lambda: not (QApplication.activeModalWidget() or self._working()))
+        wait_until(lambda: not (self._answers or self.working() or self._failures), seconds)
+        wait_until(lambda: not (QApplication.activeModalWidget() or self.working()))
         wait(1)
         self.focus()
 
-    def _working(self):
+    def working(self):
         endless = self.desk.preview.decoding
         return [job for job in self.window.jobs.running if job not in endless]
 
@@ -134,6 +135,7 @@ class User:
         self.press("Ctrl+K")
 
     def fill(self, field, text):
+        self.focus()
         field.setFocus()
         field.selectAll()
         self.type(text)

@@ -1,21 +1,22 @@
-"""A model of Demucs's real architecture, tiny and untrained, in the layout of the published ones."""
+"""Demucs's real architecture, tiny and untrained, in the layout of the published models."""
 
 import json
 from pathlib import Path
 
 STEMS = ["drums", "bass", "other", "vocals"]
-_SHAPE = {"channels": 2, "t_layers": 2, "t_heads": 2, "dconv_comp": 2}
+TINY = {"channels": 2, "t_layers": 2, "t_heads": 2, "dconv_comp": 2, "segment": 1.5}
+PUBLISHED = {"bottom_channels": 512, "dconv_mode": 3, "segment": 7.8}
 
 
-def write_tiny_demucs(folder: Path, name="tiny", networks=1):
+def write_tiny_demucs(folder: Path, name="tiny", networks=1, shape=TINY):
     """With four networks, each has the whole say in one stem, as in `htdemucs_ft`."""
     import torch
     from demucs.htdemucs import HTDemucs
     from safetensors.torch import save_file
 
     folder.mkdir(parents=True, exist_ok=True)
-    shape = {**_SHAPE, "sources": STEMS}
-    segment = {"_type": "fraction", "numerator": 3, "denominator": 2}
+    shape = {**shape, "sources": STEMS}
+    segment = {"_type": "fraction", "numerator": round(10 * shape["segment"]), "denominator": 10}
     metadata = {
         "klass": "demucs.htdemucs.HTDemucs",
         "args": "[]",

@@ -23,7 +23,6 @@ from singline.core.base.progress import Progress
 from singline.core.batch.finding import MEDIA_SUFFIXES
 from singline.core.song.document import Song
 from singline.core.song.project import SUFFIX, open_project
-from singline.core.song.shares import share_of, shares_in, without_shares
 
 if TYPE_CHECKING:
     from singline.core.tasks.load import Loaded
@@ -105,8 +104,7 @@ class Files:
         def done(loaded: "Loaded") -> None:
             self._session.settling.emit()
             if self._session.song == settled or self._saving.may_close():
-                song = self._vetted(loaded.song, lyrics, audio) if lyrics else loaded.song
-                self.show(song, sources=[lyrics] if lyrics else [])
+                self.show(loaded.song, sources=[lyrics] if lyrics else [])
                 self._report(loaded, lyrics or audio)
 
         self._jobs.cancel(*self._opening)
@@ -150,7 +148,7 @@ class Files:
 
     def _open_project(self, path: Path, audio: Path | None) -> None:
         if self._saving.may_close():
-            self.show(self._vetted(open_project(path), path), path.absolute())
+            self.show(open_project(path), path.absolute())
             if audio:
                 self._audio.use(audio)
 
@@ -158,27 +156,11 @@ class Files:
         """Into the open song. A plain sheet is an edit of its text, which keeps the timing."""
 
         def done(loaded: "Loaded") -> None:
-            song = self._vetted(loaded.song, path)
-            self._session.edit("Import Lyrics", partial(_with_lyrics_of, song))
+            self._session.edit("Import Lyrics", partial(_with_lyrics_of, loaded.song))
             self._session.sources.append(path)
             self._report(loaded, path)
 
         self._opening = [self._jobs.start("Opening", lambda _: _load(path), done)]
-
-    def _vetted(self, song: Song, file: Path, audio: Path | None = None) -> Song:
-        """This song from that file, with no path to another computer that was not agreed to."""
-        chosen = [share_of(str(path.resolve())) for path in (file, audio) if path]
-        known = {*chosen, *self._preferences.shares}
-        if not (shares := sorted(shares_in(song) - known)):
-            return song
-        question = (
-            f"{file.name} names files on another computer ({', '.join(shares)}), and reading "
-            "them signs in to it. Do you know that computer?"
-        )
-        if self._messages.ask(question, "Open Without Them", "Connect") != "Connect":
-            return without_shares(song, shares, file.absolute().parent)
-        self._preferences.shares += shares
-        return song
 
     def _report(self, loaded: "Loaded", path: Path | None) -> None:
         if problems := [str(problem) for problem in loaded.problems]:

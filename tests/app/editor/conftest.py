@@ -6,9 +6,12 @@ from msgspec.structs import replace
 
 from singline.app.editor.system import has_screen
 from singline.core.audio.decode import fingerprint
+from singline.core.base.progress import Progress
 from singline.core.song.document import Recording
 from singline.core.song.project import save_project
-from support.demo import DEMO_AUDIO
+from singline.core.tasks.align import attach_audio
+from singline.core.text.sheet import read_sheet
+from support.demo import DEMO_AUDIO, DEMO_LYRICS
 from support.null_sink import HAVE_PULSE, Recorder, null_sink
 from support.timed_songs import timed_song
 
@@ -38,6 +41,18 @@ def model():
     process.close()
 
 
+@pytest.fixture(scope="session")
+def aligned():
+    """A model's process on the real cache, and what it makes of the demo."""
+    from singline.app.editor.model.process import ModelProcess
+
+    process = ModelProcess()
+    song = attach_audio(read_sheet(DEMO_LYRICS.read_text("utf-8")), DEMO_AUDIO)
+    process.listen(song, "fast", Progress())
+    yield process, process.align(song, None, Progress())
+    process.close()
+
+
 @pytest.fixture
 def home(tmp_path, monkeypatch):
     """Settings of its own, and an empty cache."""
@@ -61,6 +76,7 @@ def start(qapp, home, model, recorder):
         user.session.settling.emit()
         user.session.mark_saved(user.session.project)
         user.desk.renders.clear_queue()
+        user.window.jobs.cancel(*user.window.jobs.running)
         user.window.close()
         user.window.deleteLater()
         qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
@@ -96,3 +112,24 @@ def project(tmp_path, audio):
 def user(start, project):
     """At a timed project with audio, and no hearing."""
     return start().open(project)
+
+
+@pytest.fixture
+def user_with_model(start, aligned, tmp_path):
+    """At the aligned demo, with its hearing."""
+    process, song = aligned
+    save_project(song, tmp_path / "demo.singline")
+    return start(process).open(tmp_path / "demo.singline")
+
+
+@pytest.fixture
+def own_model(home, monkeypatch):
+    """A model's process that sees this test's environment, in which there are no models."""
+    from singline.app.editor.model.process import ModelProcess
+
+    monkeypatch.setenv("HF_HOME", str(home / "hub"))
+    monkeypatch.setenv("HF_HUB_CACHE", str(home / "hub"))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    process = ModelProcess()
+    yield process
+    process.close()

@@ -4,36 +4,20 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from singline.app.editor.model.process import ModelProcess
-from singline.core.base.progress import Progress
 from singline.core.song.document import Source, Stamp
 from singline.core.song.invariants import violations
 from singline.core.song.parts import changed_lines
-from singline.core.song.project import save_project
-from singline.core.tasks.align import attach_audio
 from singline.core.text.sheet import read_sheet
-from support.demo import DEMO_AUDIO, DEMO_LYRICS, demo_words
+from support.demo import DEMO_LYRICS, demo_words
 from support.editor_window import click_button, wait_until
 from support.timed_songs import pins, word
 
 TRUE_STARTS = [start for _, start, _, _ in demo_words()]
 
 
-@pytest.fixture(scope="module")
-def aligned():
-    """A model's process on the real cache, and what it makes of the demo."""
-    process = ModelProcess()
-    song = attach_audio(read_sheet(DEMO_LYRICS.read_text("utf-8")), DEMO_AUDIO)
-    process.listen(song, "fast", Progress())
-    yield process, process.align(song, None, Progress())
-    process.close()
-
-
 @pytest.fixture
-def user(start, aligned, tmp_path):
-    process, song = aligned
-    save_project(song, tmp_path / "demo.singline")
-    return start(process).open(tmp_path / "demo.singline")
+def user(user_with_model):
+    return user_with_model
 
 
 def errors_ms(song):
@@ -137,12 +121,8 @@ def test_aligning_can_be_cancelled(user):
     assert not user.session.blocks.timed
 
 
-def test_the_window_asks_before_it_downloads(start, audio, tmp_path, monkeypatch):
-    monkeypatch.setenv("HF_HOME", str(tmp_path / "hub"))
-    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
-    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
-    process = ModelProcess()
-    user = start(process).open(audio, DEMO_LYRICS)
+def test_the_window_asks_before_it_downloads(start, audio, own_model):
+    user = start(own_model).open(audio, DEMO_LYRICS)
     user.will_answer(lambda dialog: (dialog.picker.radios["lyrics"].click(), dialog.accept()))
     user.command("choose model")
     user.will_answer("Download", "OK")
@@ -151,13 +131,12 @@ def test_the_window_asks_before_it_downloads(start, audio, tmp_path, monkeypatch
     assert "“lyrics” model (2.3 GB)" in user.asked[-2]
     assert "lyrics" in user.asked[-1]
 
-    process._child._process.kill()  # as a lack of memory would
-    wait_until(lambda: process._child.ended)
+    own_model._child._process.kill()  # as a lack of memory would
+    wait_until(lambda: own_model._child.ended)
     user.will_answer("Cancel")
     user.press("Alt+Right", "F5")
     user.settle()
     assert "download" in user.asked[-1]
-    process.close()
 
 
 def test_more_text_than_the_audio_can_hold_gets_a_sentence(user):
