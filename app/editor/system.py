@@ -55,10 +55,11 @@ def check_qt() -> Check:
 def check_sound() -> Check:
     try:
         from PySide6.QtCore import QCoreApplication, qInstallMessageHandler
+
+        qInstallMessageHandler(lambda *message: None)  # Qt logs each sound server that it tries
         from PySide6.QtMultimedia import QMediaDevices
     except ImportError as error:
         return _lacking("Sound", "Playing", error)
-    qInstallMessageHandler(lambda *message: None)  # Qt logs each sound server that it tries
     _application = QCoreApplication.instance() or QCoreApplication([])
     device = QMediaDevices.defaultAudioOutput()
     qInstallMessageHandler(None)

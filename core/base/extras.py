@@ -23,6 +23,6 @@ def needing(extra: Extra, purpose: str) -> Iterator[None]:
 
 def how_to_install(extra: Extra) -> str:
     if getattr(sys, "frozen", False):
-        return f"the desktop app leaves it out, so use a pip install with the `{extra}` extra."
+        return f"install Singline from source with its `{extra}` extra; the desktop app lacks it."
     python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
     return f'run {python} -m pip install "singline[{extra}]"'

@@ -19,6 +19,7 @@ SUFFIX = ".singline"
 # Defaults are left out of the file, so changing a field's default needs a new version too.
 VERSION = 1
 
+# Windows signs in to any computer that a path names, so a project may name only its own.
 _NETWORK_PATH = re.compile(r"[\\/]([\\/]|\?\?)")
 
 
@@ -43,7 +44,7 @@ def loads(data: bytes, folder: Path, name: str = "This file") -> Song:
         _check(song)
     except (ValueError, RecursionError) as error:
         raise FormatError(f"{name} is not a Singline project, or is damaged: {error}.") from error
-    return _with_paths(song, lambda path: _absolute(path, folder))
+    return _with_paths(_with_local_models(song), lambda path: _absolute(path, folder))
 
 
 def open_project(path: Path) -> Song:
@@ -76,11 +77,19 @@ def _relative(path: str, folder: Path) -> str:
 
 
 def _absolute(path: str, folder: Path) -> str:
-    """Windows signs in to any computer that a path names, so only the project's own may be."""
     home = folder.resolve()
     if _NETWORK_PATH.match(path) and not (home.drive and Path(path).drive == home.drive):
         path = path.replace("\\", "/").rpartition("/")[2]
     return os.path.normpath(home / path)
+
+
+def _with_local_models(song: Song) -> Song:
+    """A model's name may be a folder."""
+    if _NETWORK_PATH.match(song.model or ""):
+        song = replace(song, model=None)
+    if (old := song.recording) and _NETWORK_PATH.match(old.stems.separator or ""):
+        song = replace(song, recording=replace(old, stems=replace(old.stems, separator=None)))
+    return song
 
 
 def _check(song: Song) -> None:

@@ -121,4 +121,4 @@ def _extra(extra: Extra) -> Check:
     subject, modules = _EXTRAS[extra]
     if all(map(find_spec, modules)):
         return Check(subject, Health.OK, "Installed.")
-    return Check(subject, Health.NOTE, "Not installed.", f"If you want it, {how_to_install(extra)}")
+    return Check(subject, Health.NOTE, "Not installed.", f"To add it, {how_to_install(extra)}")

@@ -5,9 +5,11 @@ import runpy
 import sys
 from pathlib import Path
 
-from singline.app.cli.main import main, window
-
+sys.path.append(str(Path(__file__).with_name("libraries")))
 multiprocessing.freeze_support()
+
+from singline.app.cli.main import main, window  # noqa: E402
+
 sys.argv[0] = sys.executable
 if sys.argv[1:3] == ["-P", "-m"]:  # Singline starts its child processes as it would start Python
     del sys.argv[:3]

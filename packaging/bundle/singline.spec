@@ -1,14 +1,24 @@
 """PyInstaller's recipe for the desktop app. `python3 packaging/bootstrap.py bundle` runs it."""
 
 import shutil
+import subprocess
 import sys
-from importlib.metadata import version
+import sysconfig
+import tomllib
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+from PyInstaller.utils.hooks import copy_metadata
+
+sys.path.insert(0, SPECPATH)
+from libraries import closure, copy_libraries, is_qt
 
 HERE = Path(SPECPATH)
 ROOT = HERE.parents[1]
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+LIBRARIES = closure(PROJECT["dependencies"] + PROJECT["optional-dependencies"]["separate"])
+UNUSED = {"antigravity", "distutils", "ensurepip", "idlelib", "lib2to3", "pydoc_data", "this"}
+UNUSED |= {"_tkinter", "tkinter", "turtle", "turtledemo"}
 ICON = str(ROOT / "resources" / "desktop" / "singline.ico")
 
 # PyInstaller cannot follow pyproject.toml's package-dir, so it is given the installed layout.
@@ -19,34 +29,31 @@ for name in ("app", "core", "resources"):
     shutil.copytree(ROOT / name, package / name, ignore=shutil.ignore_patterns("__pycache__"))
 (package / "__init__.py").touch()
 
-# Commands, formats and child processes are imported by name, where no analysis sees them.
-modules = [
-    ".".join(path.relative_to(source).with_suffix("").parts).removesuffix(".__init__")
-    for path in package.rglob("*.py")
-]
-modules += collect_submodules("chardet") + ["demucs.htdemucs", "unidic_lite"]
 
-datas = [(package / "resources", "singline/resources"), (ROOT / "LICENSE", ".")]
-datas += copy_metadata("singline", recursive=True)  # versions, and each library's licence
-for name in (
-    "anyascii",
-    "budoux",
-    "chardet",
-    "py3langid",
-    "pypinyin",
-    "swift_f0",
-    "unicode_rbnf",
-    "unidic_lite",
-):
-    datas += collect_data_files(name)
+def modules_in(folder):
+    parts = (path.relative_to(folder).with_suffix("").parts for path in folder.rglob("*.py"))
+    return [".".join(each).removesuffix(".__init__") for each in parts if "test" not in each]
 
-# The other extras, and what libraries import only where it happens to be installed.
-excludes = ["accelerate", "dask", "datasets", "distributed", "jiwer", "openai"]
-excludes += ["PIL", "hypothesis", "matplotlib", "mypy", "pandas", "pyarrow", "pytest", "scipy"]
-excludes += ["soundfile", "tkinter"]
+
+# Commands and formats are imported by name, and the libraries may want any standard module.
+standard = sys.stdlib_module_names - UNUSED
+modules = modules_in(source) + sorted(standard)
+for name in standard:
+    modules += [f"{name}.{inner}" for inner in modules_in(Path(sysconfig.get_path("stdlib"), name))]
 
 analysis = Analysis(
-    [HERE / "entry.py"], [source], datas=datas, hiddenimports=modules, excludes=excludes
+    [HERE / "entry.py"],
+    [source],
+    datas=[
+        (package / "resources", "singline/resources"),
+        (ROOT / "LICENSE", "."),
+        *copy_metadata("singline"),
+    ],
+    hiddenimports=[name for name in modules if not name.endswith(("__init__", "__main__"))],
+    excludes=[
+        *UNUSED,
+        *[name for name in packages_distributions() if name != "singline" and not is_qt(name)],
+    ],
 )
 archive = PYZ(analysis.pure)
 
@@ -71,13 +78,18 @@ if sys.platform == "darwin":
         folder,
         name="Singline.app",
         icon=ICON,
-        version=version("singline"),
+        version=PROJECT["version"],
         info_plist={
             "CFBundleDocumentTypes": [{**kind, "CFBundleTypeRole": "Editor"}],
             "CFBundleExecutable": "singline-window",
             "LSBackgroundOnly": False,
         },
     )
+    app = Path(DISTPATH, "Singline.app")
+    copy_libraries(LIBRARIES, app / "Contents/Resources/libraries")
+    (app / "Contents/Frameworks/libraries").symlink_to("../Resources/libraries")
+    subprocess.run(["codesign", "--force", "--sign", "-", app], check=True)
 else:
-    script = "Add to menu.cmd" if sys.platform == "win32" else "Add to menu.sh"
-    shutil.copy(HERE / script, Path(DISTPATH) / "Singline")
+    app = Path(DISTPATH, "Singline")
+    copy_libraries(LIBRARIES, app / "_internal/libraries")
+    shutil.copy(HERE / f"Add to menu.{'cmd' if sys.platform == 'win32' else 'sh'}", app)

@@ -76,5 +76,9 @@ def test_stems_move_with_the_folder(tmp_path):
 
 @pytest.mark.parametrize("start", ["//", "\\\\", "\\\\?\\UNC\\", "\\??\\UNC\\"])
 def test_a_project_cannot_name_another_computer(tmp_path, start):
-    data = json.dumps({"singline": 1, "recording": {"path": start + "elsewhere\\music\\song.mp3"}})
-    assert loads(data.encode(), tmp_path).recording.path == str(tmp_path / "song.mp3")
+    path = start + "elsewhere\\music\\song.mp3"
+    recording = {"path": path, "stems": {"separator": path}}
+    song = loads(
+        json.dumps({"singline": 1, "model": path, "recording": recording}).encode(), tmp_path
+    )
+    assert (song.model, song.recording) == (None, Recording(str(tmp_path / "song.mp3")))
