@@ -5,6 +5,7 @@ Each imports its job when it is called, so that a script pays for no other.
 
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 from warnings import warn
 
 from singline.core.base.errors import SinglineError
@@ -12,8 +13,11 @@ from singline.core.base.progress import Progress
 from singline.core.batch.items import Item, Options
 from singline.core.song.document import Song
 from singline.core.song.stems import StemKind
-from singline.core.tasks.export import export
+from singline.core.tasks.export import export, wants_notes, with_bpm
 from singline.core.tasks.load import load_song
+
+if TYPE_CHECKING:
+    from singline.core.melody.curve import Curve
 
 AnyPath = str | PathLike[str]
 
@@ -140,11 +144,35 @@ def separate_audio(
     return files[StemKind.VOCALS], files[StemKind.ACCOMPANIMENT]
 
 
-def find_melody(song: Song, *, use_cache: bool = True, progress: Progress | None = None) -> Song:
-    """With notes for each timed syllable. Those of a person or an imported file stay."""
+def find_melody(
+    song: Song,
+    *,
+    fresh: bool = False,
+    model: str = "auto",
+    device: str = "auto",
+    use_cache: bool = True,
+    progress: Progress | None = None,
+) -> Song:
+    """With notes for each timed syllable."""
     from singline.core.tasks.melody import add_notes
 
-    return add_notes(song, progress or Progress(), use_cache=use_cache)
+    progress = progress or Progress()
+    return add_notes(song, progress, fresh=fresh, model=model, device=device, use_cache=use_cache)
+
+
+def find_pitch(
+    song: Song,
+    *,
+    model: str = "auto",
+    device: str = "auto",
+    use_cache: bool = True,
+    progress: Progress | None = None,
+) -> "Curve":
+    """The sung pitch of the song's recording, step by step."""
+    from singline.core.tasks.melody import pitch_curve
+
+    progress = progress or Progress()
+    return pitch_curve(song, progress, model=model, device=device, use_cache=use_cache)
 
 
 def translate_lyrics(
@@ -166,10 +194,21 @@ def translate_lyrics(
 
 
 def export_song(
-    song: Song, path: AnyPath, *, format: str | None = None, force: bool = False
+    song: Song,
+    path: AnyPath,
+    *,
+    format: str | None = None,
+    bpm: float | None = None,
+    force: bool = False,
 ) -> tuple[str, ...]:
     """Write the format that the suffix names. Returns a sentence for each thing that it lost."""
-    return export(song, Path(path), format=format, force=force)
+    paths, notices = [Path(path)], list[str]()
+    if wants_notes(song, paths, format):
+        from singline.core.tasks.melody import with_notes_for
+
+        song = with_notes_for(song, paths, format, Progress(on_notice=notices.append))
+    song = with_bpm(song, bpm) if bpm else song
+    return (*notices, *export(song, paths[0], format=format, force=force))
 
 
 def export_chart(

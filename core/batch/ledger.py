@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from singline.core.audio.decode import fingerprint, open_media
 from singline.core.base.errors import AudioError, OutputError
@@ -38,21 +39,23 @@ def note_if_current(path: Path, audio: Path, inputs: Inputs) -> str | None:
         return None
     if inputs.lyrics not in ("", record.inputs.lyrics) or _content(path) != record.content:
         return None
-    with suppress(AudioError):
-        if inputs.stamp == record.inputs.stamp or sound_digest(audio) == record.inputs.sound:
-            return record.note
-    return None
+    if inputs.stamp != record.inputs.stamp:
+        try:
+            if sound_digest(audio) != record.inputs.sound:
+                return None
+        except AudioError:
+            return None
+        restamped = replace(record, inputs=record.inputs._replace(stamp=inputs.stamp))
+        with suppress(OutputError):  # which only saves the next run from reading the audio
+            _write(_place(path), msgspec.json.encode(restamped))
+    return record.note
 
 
 def write(path: Path, data: bytes, inputs: Inputs, note: str) -> None:
     earlier = _content(path) if is_ours(path) else ""
     record = _Record(inputs, note, hashlib.sha256(data).hexdigest()[:32], earlier)
-    for place, content in ((_place(path), msgspec.json.encode(record)), (path, data)):
-        try:
-            place.parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise OutputError(f"Cannot make {place.parent}: {error.strerror}.") from error
-        write_atomically(place, content)
+    _write(_place(path), msgspec.json.encode(record))
+    _write(path, data)
 
 
 def withdraw(path: Path) -> None:
@@ -70,6 +73,14 @@ def sound_digest(audio: Path) -> str:
         for packet in container.demux(list(container.streams.audio)):
             hashed.update(bytes(packet))
     return hashed.hexdigest()[:32]
+
+
+def _write(path: Path, data: bytes) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise OutputError(f"Cannot make {path.parent}: {error.strerror}.") from error
+    write_atomically(path, data)
 
 
 def _content(path: Path) -> str:

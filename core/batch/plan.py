@@ -1,4 +1,4 @@
-"""What a batch would do with each song. Planning loads no model and writes nothing."""
+"""What a batch would do with each song. Planning loads no model and makes no file."""
 
 import os
 import re

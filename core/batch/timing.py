@@ -18,6 +18,7 @@ from singline.core.song.stems import Stems
 from singline.core.tasks.align import align_song, attach_audio, hearing_downloads, in_language
 from singline.core.tasks.export import encode
 from singline.core.tasks.load import Loaded, load_song
+from singline.core.tasks.melody import with_notes_for
 from singline.core.tasks.separate import recording_of
 
 _SAME_LENGTH_MS = 100
@@ -46,6 +47,9 @@ def time_item(options: Options, item: Item, progress: Progress) -> Timed:
     sound = ledger.sound_digest(item.audio)
     if reason := doubt(song, given):
         return Timed(encode(song, item.project)[0], reason, sound)
+    song = with_notes_for(
+        song, [item.output], options.format, progress, use_cache=options.use_cache
+    )
     return Timed(encode(song, item.output, format=options.format)[0], "", sound)
 
 

@@ -143,7 +143,7 @@ class Queue(QObject):
         return []
 
     def _timed(self, downloads: "list[Download]") -> None:
-        if not downloads:
+        if not self.having(Status.WAITING):  # a song that was saved meanwhile waits again
             self._window.messages.say(tally(self.items.values()))
         elif self._window.messages.may_download(downloads):
             self._agreed.update(downloads)
@@ -178,12 +178,9 @@ class Queue(QObject):
 
     def _notice_save(self) -> None:
         project = self._window.session.project
-        if (
-            project
-            and not self.job
-            and any(item.project == project for item in self.items.values())
-        ):
-            self.check()
+        for item in self.items.values():
+            if item.status.needs_a_look and project and item.project == project.resolve():
+                self._update(item.ending(Status.WAITING)._replace(lyrics=item.project))
 
     def _raise_view(self) -> None:
         from singline.app.editor.dialogs.queue import QueueView

@@ -54,6 +54,7 @@ class QueueView(QDialog):
         self._choose = button("Choose…", queue.choose)
         self.songs = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True)
         self.songs.setAccessibleName("Songs in the folder")
+        self.songs.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.songs.setHeaderLabels(["Song", "Status", "Note"])
         self.songs.setColumnWidth(_SONG, 320)
         self.songs.setColumnWidth(_STATUS, 130)
