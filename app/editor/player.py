@@ -10,6 +10,7 @@ from singline.app.editor.preferences import Preferences
 from singline.app.editor.pulse import server_lost
 from singline.core.audio.audition import Passage, audition
 from singline.core.audio.tape import Tape
+from singline.core.audio.tones import Tone, alone
 from singline.core.base.errors import SinglineError
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 _FRAME_MS = 16
 _DRAIN_S = 0.03
+_TONE_MS, _TONE_DRAIN_MS, _TONE_RATE = 350, 1000, 48_000
 
 
 class Player(QObject):
@@ -31,6 +33,7 @@ class Player(QObject):
         super().__init__()
         self.tape: Tape | None = None
         self.clicks_ms: Sequence[int] = ()
+        self.tones: Sequence[Tone] = ()
         self.passage: Passage | None = None
         self.latency_ms = 0
         self._preferences = preferences
@@ -40,6 +43,8 @@ class Player(QObject):
         self._speaker: Speaker | None = None
         self._timer = QTimer(self, interval=_FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
+        self._tone_over = QTimer(self, singleShot=True, interval=_TONE_MS + _TONE_DRAIN_MS)
+        self._tone_over.timeout.connect(self._silence)
 
     @property
     def position_ms(self) -> int:
@@ -68,10 +73,7 @@ class Player(QObject):
 
     def play(self, passage: Passage, *, come_back: bool = False) -> None:
         """With `come_back` the cursor returns afterwards to where it rests now."""
-        try:
-            from singline.app.editor.speaker import Speaker
-        except ImportError as error:
-            raise SinglineError(f"Playing needs a library that is missing: {error}.") from error
+        speaker_class = _speaker_class()
         if passage.end_ms <= passage.start_ms:
             return
         self._silence()
@@ -81,12 +83,21 @@ class Player(QObject):
         if device.isNull():
             self.troubled.emit("There is no sound device, so the song plays in silence.")
         elif self.tape is not None:
-            blocks = audition(self.tape, passage, lambda: self.clicks_ms)
-            self._speaker = Speaker(device, self.tape.rate, blocks)
+            blocks = audition(self.tape, passage, lambda: self.clicks_ms, lambda: self.tones)
+            self._speaker = speaker_class(device, self.tape.rate, blocks)
             self._speaker.lost.connect(self._lose_device)
             self._speaker.start(QThread.Priority.HighestPriority)
         self._timer.start()
         self.started.emit()
+
+    def sound(self, hertz: float) -> None:
+        """One short tone, unless the song is playing."""
+        speaker_class = _speaker_class()
+        if self.passage is None and not (device := self.output()).isNull():
+            self._silence()
+            self._speaker = speaker_class(device, _TONE_RATE, alone(hertz, _TONE_MS, _TONE_RATE))
+            self._speaker.start(QThread.Priority.HighestPriority)
+            self._tone_over.start()
 
     def carry_on(self, speed: float) -> None:
         """Go on from here at this speed, on whichever device is now chosen."""
@@ -96,6 +107,7 @@ class Player(QObject):
 
     def stop(self) -> None:
         if self.passage is None:
+            self._silence()
             return
         if not self._comes_back:
             self._resting_ms = self.position_ms
@@ -122,6 +134,7 @@ class Player(QObject):
             self.moved.emit()
 
     def _silence(self) -> None:
+        self._tone_over.stop()
         if speaker := self._speaker:
             self._speaker = None
             speaker.quit()
@@ -131,3 +144,11 @@ class Player(QObject):
         if self._speaker and self.sender() is self._speaker:
             self.stop()
             self.troubled.emit("The sound device stopped; choose another in the Play menu.")
+
+
+def _speaker_class() -> "type[Speaker]":
+    try:
+        from singline.app.editor.speaker import Speaker
+    except ImportError as error:
+        raise SinglineError(f"Playing needs a library that is missing: {error}.") from error
+    return Speaker

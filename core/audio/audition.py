@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from singline.core.audio.stretch import stretched
 from singline.core.audio.tape import Tape
+from singline.core.audio.tones import Tone, played
 from singline.core.base.clock import ms_to_samples
 
 _CLICK_MS = 12
@@ -32,9 +33,12 @@ class Passage(NamedTuple):
 
 
 def audition(
-    tape: Tape, passage: Passage, clicks_ms: Callable[[], Sequence[int]]
+    tape: Tape,
+    passage: Passage,
+    clicks_ms: Callable[[], Sequence[int]],
+    tones: Callable[[], Sequence[Tone]] = tuple,
 ) -> Iterator[NDArray[np.int16]]:
-    """The passage, block by block. The sorted click times may change while it plays."""
+    """The passage, block by block. The sorted clicks and tones may change while it plays."""
     first, last = (ms_to_samples(ms, tape.rate) for ms in passage[:2])
     ms_per_sample = 1000 * passage.speed / tape.rate
     while last > first:
@@ -42,22 +46,26 @@ def audition(
         for block in stretched(tape, first, last, passage.speed):
             from_ms = passage.start_ms + done * ms_per_sample
             done += len(block)
-            clicks = clicks_ms()
+            clicks, tune = clicks_ms(), tones()
             earliest = bisect_left(clicks, max(from_ms - _CLICK_MS * 2, passage.start_ms))
             latest = bisect_left(clicks, passage.start_ms + done * ms_per_sample)
             offsets = [round((ms - from_ms) / ms_per_sample) for ms in clicks[earliest:latest]]
-            # With clicks the song is halved, so that they stand out of a loud mix.
-            yield _with_clicks(block // 2, offsets, tape.rate) if clicks else block
+            if clicks or tune:
+                # The song is halved, so that they stand out of a loud mix.
+                added = _clicks(len(block), offsets, tape.rate)
+                added += played(tune, from_ms, len(block), tape.rate, passage.speed)
+                block = np.clip(block // 2 + added[:, None], -32767, 32767).astype(np.int16)
+            yield block
         if not passage.loop:
             return
 
 
-def _with_clicks(block: NDArray[np.int16], offsets: list[int], rate: int) -> NDArray[np.int16]:
-    added = np.zeros(len(block), np.int16)
+def _clicks(samples: int, offsets: list[int], rate: int) -> NDArray[np.float32]:
+    added = np.zeros(samples, np.float32)
     for offset in offsets:
-        piece = _click(rate)[max(-offset, 0) : len(block) - offset]
+        piece = _click(rate)[max(-offset, 0) : samples - offset]
         added[max(offset, 0) :][: len(piece)] = piece
-    return block + added[:, None]
+    return added
 
 
 @cache

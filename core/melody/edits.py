@@ -28,15 +28,20 @@ class Pick(NamedTuple):
         return self.sung.notes[self.at]
 
 
-def transpose(song: Song, picks: Sequence[Pick], semitones: int) -> Song:
-    """An unscored note becomes a scored one, if it had no pitch or is the only one picked."""
+def is_unsure(note: Note) -> bool:
+    """The model could not hear its pitch, and nobody has said what it is."""
+    return note.pitch is None and note.source is Source.MODEL
+
+
+def transpose(song: Song, picks: Sequence[Pick], by: int) -> Song:
+    """By semitones. An unscored note that is picked alone becomes a scored one."""
 
     def moved(pick: Pick) -> Note:
         note = pick.note
         if len(picks) > 1 and note.pitch is None:
             return note  # moving a phrase must not invent its missing pitches
         scored = note.kind is NoteKind.UNSCORED and len(picks) == 1
-        pitch = min(max(pick.height + semitones, LOWEST), HIGHEST)
+        pitch = min(max(pick.height + by, LOWEST), HIGHEST)
         return replace(note, pitch=pitch, kind=NoteKind.NORMAL if scored else note.kind)
 
     return _changed(song, picks, moved)

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,10 +21,19 @@ _SHORTEST_MS = 110
 _ONSET_MS = 170  # a syllable opens on a consonant or a scoop, which count for less
 _LEAST_SURENESS = 0.3
 _LEAST_FRAMES = 3
+_LEAP, _LEAP_SURENESS = 5, 0.95  # semitones within a syllable, and what it takes to believe them
 _CLEAR = 0.8  # frames this sure tell the recording's tuning, scale and range
+_USUAL_PITCH = 60
 _BELOW, _ABOVE = 9, 15  # semitones from the median, beyond which it is likely an instrument
 _OUTSIDE_POWER = 12  # there, only a frame that is all but certain keeps its sureness
 _SCALE_PULL = 0.1  # semitones for each nat by which one key is commoner than the next
+
+
+class _Piece(NamedTuple):
+    first: int  # frame
+    pitch: int | None
+    sureness: float
+    weight: float
 
 
 class Finder:
@@ -36,8 +46,8 @@ class Finder:
         self._midi = curve.midi - self.tuning
         uses = np.bincount(np.rint(clear - self.tuning).astype(int) % 12, minlength=12) + 1
         self._rarity = -np.log(uses / uses.max())
-        above = curve.midi - np.median(clear) if len(clear) else np.zeros_like(curve.midi)
-        outside = (above < -_BELOW) | (above > _ABOVE)
+        self.middle = round(np.median(clear)) if len(clear) else _USUAL_PITCH
+        outside = (curve.midi < self.middle - _BELOW) | (curve.midi > self.middle + _ABOVE)
         self._sureness = np.where(outside, curve.sureness**_OUTSIDE_POWER, curve.sureness)
         self.notes = lru_cache(1 << 15)(self._notes)
 
@@ -51,29 +61,46 @@ class Finder:
         weights = (sureness + 1e-3) * onset
         costs = np.minimum(np.abs(folded(midi[:, None] - _STEPS)), _FAR) * weights[:, None]
         pieces = [
-            (self._pitch(midi[part], weights[part], sureness[part], _STEPS[step]), part.start)
+            self._piece(part, _STEPS[step], midi[part], weights[part], sureness[part])
             for part, step in _cheapest(costs, _CHANGE_MS / step_ms, round(_SHORTEST_MS / step_ms))
         ]
-        runs = [next(run) for _, run in groupby(pieces, lambda piece: piece[0])]
+        runs = [next(run) for _, run in groupby(_without_strays(pieces), lambda each: each.pitch)]
         opens_ms = self.curve.times_ms(frames) - step_ms / 2
-        times = [start_ms, *[round(opens_ms[first]) for _, first in runs[1:]], end_ms]
-        return tuple(map(found_note, times, times[1:], [pitch for pitch, _ in runs]))
+        times = [start_ms, *[round(opens_ms[run.first]) for run in runs[1:]], end_ms]
+        return tuple(map(found_note, times, times[1:], [run.pitch for run in runs]))
 
-    def _pitch(self, midi: Array, weights: Array, sureness: Array, step: float) -> int | None:
+    def _piece(
+        self, part: slice, step: float, midi: Array, weights: Array, sureness: Array
+    ) -> _Piece:
         off = folded(midi - step)
         near = np.abs(off) < _NEAR
-        surest = np.sort(sureness * near)[-max(len(midi) // 3, _LEAST_FRAMES) :]
-        if surest.mean() < _LEAST_SURENESS:
-            return None
+        surest = np.sort(sureness * near)[-max(len(midi) // 3, _LEAST_FRAMES) :].mean()
+        piece = _Piece(part.start, None, float(surest), float(weights[near].sum()))
+        if surest < _LEAST_SURENESS:
+            return piece
         octave = _median((midi - off)[near], weights[near])
         centre = octave + _median(off[np.abs(off) < _FAR], weights[np.abs(off) < _FAR])
         keys = np.array([0, 1]) + int(centre)
-        return int(keys[np.argmin(np.abs(keys - centre) + _SCALE_PULL * self._rarity[keys % 12])])
+        distances = np.abs(keys - centre) + _SCALE_PULL * self._rarity[keys % 12]
+        return piece._replace(pitch=int(keys[distances.argmin()]))
 
 
 def found_note(start_ms: int, end_ms: int, pitch: int | None) -> Note:
     kind = NoteKind.UNSCORED if pitch is None else NoteKind.NORMAL
     return Note(start_ms, end_ms, pitch, kind, Source.MODEL)
+
+
+def _without_strays(pieces: list[_Piece]) -> list[_Piece]:
+    """A doubtful leap is mostly an instrument, heard for a moment over the voice."""
+    main = max(pieces, key=lambda piece: piece.weight).pitch
+    return [
+        piece
+        for piece in pieces
+        if main is None
+        or piece.pitch is None
+        or abs(piece.pitch - main) < _LEAP
+        or piece.sureness >= _LEAP_SURENESS
+    ]
 
 
 def _tuning(midi: Array) -> float:

@@ -2,17 +2,19 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from typing import TYPE_CHECKING
 
 import numpy as np
-from swift_f0 import FRAME_PERIOD, SwiftF0
 
 from singline.core.melody.curve import midi_of
 from singline.core.melody.foreground import foreground
 from singline.core.models.hearing import RATE, Floats
 
-STEP_MS = FRAME_PERIOD * 1000
+if TYPE_CHECKING:
+    from swift_f0 import SwiftF0
 
-_HOP = round(FRAME_PERIOD * RATE)
+_HOP = 256
+STEP_MS = 1000 * _HOP / RATE
 _WINDOW = 750 * _HOP  # 12 s: longer than twice a held note, which must not pass for background
 _CONTEXT_FRAMES = 16  # a little more than the network looks each way
 _CONTEXT = _CONTEXT_FRAMES * _HOP
@@ -22,6 +24,8 @@ _QUIET_PEAK, _MOST_GAIN = 0.25, 100  # the network does not even out levels itse
 
 def track(blocks: Iterable[Floats]) -> tuple[Floats, Floats]:
     """The pitch and its sureness every `STEP_MS`, of stereo blocks at `RATE`."""
+    from swift_f0 import SwiftF0  # only once `core.models` has turned off ONNX Runtime's telemetry
+
     tracker = SwiftF0(spin=False)
     found = [np.empty((2, 0), np.float32)]
     for window in _windows(blocks):
@@ -34,7 +38,7 @@ def track(blocks: Iterable[Floats]) -> tuple[Floats, Floats]:
     return midi, sureness
 
 
-def _heard(tracker: SwiftF0, samples: Floats) -> Floats:
+def _heard(tracker: "SwiftF0", samples: Floats) -> Floats:
     result = tracker.detect(samples, RATE)
     return np.array([midi_of(result.pitch_hz), result.confidence], np.float32)
 

@@ -8,7 +8,16 @@ from msgspec.structs import replace
 from singline.core.layout.flow import notes_of
 from singline.core.layout.timing import Beat, TimedLine, timed_lines
 from singline.core.melody.finder import Finder, found_note
-from singline.core.song.document import Line, Note, NoteKind, Song, Span, Syllable, is_charted
+from singline.core.song.document import (
+    FindingKind,
+    Line,
+    Note,
+    NoteKind,
+    Song,
+    Span,
+    Syllable,
+    is_charted,
+)
 from singline.core.song.parts import Level, Part, parts_of
 
 
@@ -80,6 +89,12 @@ def map_syllables(
         return line if tuple(words) == line.words else replace(line, words=tuple(words))
 
     return song.with_lines({line.id: changed(line) for line in lines})
+
+
+def is_unsung(song: Song) -> bool:
+    """The aligner did not hear these lyrics, and nobody has since said where they are."""
+    unheard = any(finding.kind is FindingKind.MISMATCH for finding in song.findings)
+    return unheard and not any(word.start and word.start.pinned for word in song.words)
 
 
 def _of_kind(notes: tuple[Note, ...], beat: Beat) -> tuple[Note, ...]:

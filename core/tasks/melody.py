@@ -7,15 +7,16 @@ from pathlib import Path
 from singline.core.audio.clip import Clip, open_clip
 from singline.core.base.errors import AudioError, LyricsError
 from singline.core.base.progress import Progress
+from singline.core.melody import tracker
 from singline.core.melody.curve import Curve, heard_curve
 from singline.core.melody.edits import release_imported
 from singline.core.melody.finder import Finder
-from singline.core.melody.tune import tune_of, with_tune
+from singline.core.melody.tune import is_unsung, tune_of, with_tune
 from singline.core.models import cache, store
 from singline.core.models.catalog import AUTO
 from singline.core.models.hearing import RATE
 from singline.core.models.listen import Source, cached_hearing
-from singline.core.song.document import FindingKind, Song
+from singline.core.song.document import Song
 from singline.core.tasks.align import hearing_of
 from singline.core.tasks.export import wants_notes
 from singline.core.tasks.load import audio_of
@@ -41,8 +42,6 @@ def pitch_curve(
             return curve
     if use_cache and (curve := cached_curve(song, heads=model == AUTO)):
         return curve
-    from singline.core.melody import tracker
-
     if not recording.stems.hear_vocals and recording.fingerprint:
         audio_of(song)  # the curve is cached under the fingerprint, so it must still be true
     source = ready_source(recording, progress, device)
@@ -89,8 +88,7 @@ def check_singable(song: Song) -> None:
     recording_of(song)
     if not any(word.start for word in song.words):
         raise LyricsError("Notes need the words' times, so align the song first.")
-    corrected = any(word.start and word.start.pinned for word in song.words)
-    if not corrected and any(each.kind is FindingKind.MISMATCH for each in song.findings):
+    if is_unsung(song):
         raise LyricsError(
             "These lyrics were not heard in the recording, so they have no notes; "
             "is it an instrumental, or another song?"

@@ -1,17 +1,231 @@
-"""The melody's commands."""
+"""The melody's commands: finding the pitch, and opening and sounding the piano roll."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QMenu
 
-from singline.app.editor.action import Menu
+from singline.app.editor.action import Action, Menu
+from singline.app.editor.control.notes import Notes
+from singline.app.editor.errand import Errand
+from singline.app.editor.model.wire import sound_of
+from singline.app.editor.widgets import attempt
+from singline.core.audio.tones import Tone
+from singline.core.melody import edits
+from singline.core.melody.curve import Curve
+from singline.core.melody.finder import Finder
+from singline.core.song.document import NoteKind, Song
+from singline.core.song.marks import Edge
+from singline.core.song.parts import Level
 
 if TYPE_CHECKING:
     from singline.app.editor.window import Window
 
-MELODY_MENU: Menu = []
+A = Action
+START, END = Edge
+# fmt: off
+MELODY_MENU: Menu = [
+    [
+        A("find-notes", "Find Notes", "F9", lambda w: w.melody.find()),
+        A("roll", "Piano Roll", "4",
+          lambda w: w.melody.toggle_roll(), lambda w: w.desk.timeline.roll.is_open),
+        A("curve", "Pitch Curve", "",
+          lambda w: w.melody.toggle_curve(), lambda w: w.desk.timeline.roll.shows_curve),
+        A("sound-notes", "Sound the Notes", "O",
+          lambda w: w.melody.toggle_sound(), lambda w: w.melody.notes.sounding),
+    ], [
+        A("note-hear", "Hear Note", "I", lambda w: w.melody.notes.hear()),
+        A("note-unsure", "Next Unsure Note", "J", lambda w: w.melody.notes.step(1, unsure=True)),
+    ], [
+        A("note-up", "Semitone Up", "Alt+Up", lambda w: w.melody.notes.transpose(1)),
+        A("note-down", "Semitone Down", "Alt+Down", lambda w: w.melody.notes.transpose(-1)),
+        A("octave-up", "Octave Up", "Alt+Shift+Up", lambda w: w.melody.notes.transpose(12)),
+        A("octave-down", "Octave Down", "Alt+Shift+Down", lambda w: w.melody.notes.transpose(-12)),
+    ], [
+        A("note-split", "Split Note", "", lambda w: w.melody.notes.split()),
+        A("note-join", "Join Note with Next", "", lambda w: w.melody.notes.join()),
+        A("note-remove", "Remove Note", "", lambda w: w.melody.notes.remove()),
+    ], [
+        A("note-golden", "Golden Note", "8", lambda w: w.melody.notes.mark(NoteKind.GOLDEN)),
+        A("note-rap", "Rap Note", "9", lambda w: w.melody.notes.mark(NoteKind.RAP)),
+        A("note-free", "Unscored Note", "0", lambda w: w.melody.notes.mark(NoteKind.UNSCORED)),
+        A("note-again", "Find Selected Notes Again", "Shift+F9", lambda w: w.melody.find_again()),
+    ],
+]
+# fmt: on
+# While a note is selected on the roll, these keys work on notes instead of on words.
+_ON_NOTES: dict[str, Callable[[Notes], object]] = {
+    "Left": lambda notes: notes.step(-1),
+    "Right": lambda notes: notes.step(1),
+    "Up": lambda notes: notes.transpose(1),
+    "Down": lambda notes: notes.transpose(-1),
+    "Shift+Up": lambda notes: notes.transpose(12),
+    "Shift+Down": lambda notes: notes.transpose(-12),
+    "Alt+Left": lambda notes: notes.nudge(START, -1),
+    "Alt+Right": lambda notes: notes.nudge(START, 1),
+    "Alt+Shift+Left": lambda notes: notes.nudge(END, -1),
+    "Alt+Shift+Right": lambda notes: notes.nudge(END, 1),
+    "C": Notes.split,
+    "Shift+C": Notes.join,
+    "Del": Notes.remove,
+}
+_ADVICE = "Left and Right choose a note; Up and Down, or a drag, change its pitch; C splits it."
 
 
 class Melody(QObject):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
+        self._window, self._session = window, window.session
+        self._roll = window.desk.timeline.roll
+        self._errand = Errand(window.session, window.jobs, sound_of)
+        self._sound: object = None
+        self._splitter = window.desk.splitters["down"]
+        self._heights: list[int] = []  # before the roll took its room
+        self.notes = Notes(window.desk.timeline, window.messages)
+        self.notes.pointer.menu_wanted.connect(self._show_menu)
+        self._retune = QTimer(self, singleShot=True, interval=50)
+        self._retune.timeout.connect(self._hand_over_tones)
+        window.session.opened.connect(self._close_roll)
+        window.session.changed.connect(self._follow_song)
+        window.modelling.aligned.connect(self._recall)
+        window.desk.timeline.installEventFilter(self)
+
+    def find(self) -> None:
+        """Keep the model's notes in the song, and show them."""
+        from singline.core.tasks.melody import check_singable
+
+        self._session.require_audio()
+        check_singable(self._session.song)
+        self._with_pitch(self._store)
+
+    def find_again(self) -> None:
+        parts = self._session.parts
+        self._with_pitch(lambda finder: self._store(finder, lambda s: edits.release(s, parts)))
+
+    def toggle_roll(self) -> None:
+        if self._roll.is_open:
+            self._close_roll()
+            return
+        self._open_roll()
+        if self._session.song.recording and not self._errand.busy:
+            self._with_pitch(lambda finder: None)
+
+    def toggle_curve(self) -> None:
+        self._roll.wants_curve = not self._roll.shows_curve
+        self._show()
+        if self._roll.wants_curve:
+            self._with_pitch(lambda finder: None)
+
+    def toggle_sound(self) -> None:
+        self.notes.sounding = not self.notes.sounding
+        self._show()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QKeyEvent) or event.type() == QEvent.Type.KeyRelease:
+            return False
+        if (act := self._on_notes(event)) is None:
+            return False
+        event.accept()  # which keeps the key from the command that it has elsewhere
+        if event.type() == QEvent.Type.KeyPress:
+            attempt(self._window, partial(act, self.notes))
+        return True
+
+    def _on_notes(self, event: QKeyEvent) -> Callable[[Notes], object] | None:
+        modifiers = event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier  # macOS's arrows
+        key, session = QKeySequence(modifiers.value | event.key()).toString(), self._session
+        if self._roll.held:
+            return Notes.abandon if key == "Esc" else lambda notes: None
+        on_note = self._roll.is_open and session.parts and session.focus.level is Level.SYLLABLE
+        return _ON_NOTES.get(key) if on_note else None
+
+    def _with_pitch(self, then: Callable[[Finder], object]) -> None:
+        from singline.core.tasks.melody import pitch_curve
+        from singline.core.tasks.separate import vocals_downloads
+
+        def done(curve: Curve) -> None:
+            self._take(curve)
+            attempt(self._window, partial(self._with_pitch, then))
+
+        if self._roll.finder:
+            then(self._roll.finder)
+            return
+        if self._window.messages.may_download(vocals_downloads(self._session.require_audio())):
+            work = partial(self._window.model.run, partial(pitch_curve, self._session.song))
+            self._errand.start("Finding the pitch", work, done)
+
+    def _store(self, finder: Finder, first: Callable[[Song], Song] = lambda song: song) -> None:
+        from singline.core.tasks.melody import notes_summary, with_found_notes
+
+        self._session.edit("Find Notes", lambda song: with_found_notes(first(song), finder))
+        self._open_roll()
+        self._window.messages.say(f"{notes_summary(self._session.song)} {_ADVICE}")
+
+    def _follow_song(self) -> None:
+        song = self._session.song
+        if (sound := sound_of(song)) != self._sound:
+            self._sound, self._roll.finder = sound, None
+            if self._roll.is_open or any(song.notes):
+                self._recall()
+        self._retune.start()
+
+    def _recall(self) -> None:
+        """Show the curve if it can be had at once, as when the model heard the pitch itself."""
+        song, sound = self._session.song, self._sound
+
+        def done(curve: Curve | None) -> None:
+            if curve and sound == self._sound:
+                self._take(curve)
+
+        if song.recording:
+            from singline.core.tasks.melody import cached_curve
+
+            work = partial(self._window.model.run, partial(cached_curve, song))
+            self._window.jobs.start("", work, done, failed=lambda message: None)
+
+    def _take(self, curve: Curve) -> None:
+        self._roll.finder = Finder(curve)
+        self._show()
+
+    def _open_roll(self) -> None:
+        window = self._window
+        if not self._roll.is_open:
+            self._roll.is_open = True
+            above, below = self._heights = self._splitter.sizes()
+            taken = max(above - (above + below) // 5, 0)
+            self._splitter.setSizes([above - taken, below + taken])
+        if self._session.parts and self._session.focus.level is not Level.SYLLABLE:
+            window.selecting.set_level(Level.SYLLABLE)
+        window.desk.timeline.setFocus()
+        window.messages.say(_ADVICE)
+        self._show()
+
+    def _close_roll(self) -> None:
+        if self._roll.is_open:
+            self._roll.is_open = False
+            self._splitter.setSizes(self._heights)
+            self._show()
+
+    def _show(self) -> None:
+        self._roll.changed.emit()
+        self._hand_over_tones()
+        self._window.commands.refresh()
+
+    def _hand_over_tones(self) -> None:
+        notes = self.notes
+        picks = notes.everything() if self._roll.is_open and notes.sounding else []
+        self._window.player.tones = sorted(
+            Tone(pick.note.start_ms, pick.note.end_ms, notes.hertz(pick.height))
+            for pick in picks
+            if pick.note.scored_pitch is not None
+        )
+
+    def _show_menu(self, place: QPoint) -> None:
+        menu = QMenu(self._window)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for group in MELODY_MENU[1:]:
+            menu.addActions([self._window.commands.actions[action.name] for action in group])
+            menu.addSeparator()
+        menu.popup(place)

@@ -1,5 +1,6 @@
 """Choosing formats to write, each shown with what it would lose."""
 
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -9,18 +10,28 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit, QTreeWidget, QTreeWidgetIt
 from singline.app.editor.messages import Messages
 from singline.app.editor.preferences import Preferences
 from singline.app.editor.session import Session
-from singline.app.editor.widgets import Dialog, attempt, button, form, row
+from singline.app.editor.widgets import Dialog, button, form, row
 from singline.core.base.errors import OutputError, SinglineError
 from singline.core.base.progress import Progress
-from singline.core.formats import embedded
+from singline.core.formats import embedded, ultrastar
 from singline.core.formats.format import Format, Written
 from singline.core.formats.losses import losses
 from singline.core.formats.registry import FORMATS
 from singline.core.song.document import Song
 from singline.core.song.project import SUFFIX
-from singline.core.tasks.export import check_places, export
+from singline.core.tasks.chart_folder import (
+    chart_files,
+    chart_name,
+    check_chart_folder,
+    export_chart_folder,
+)
+from singline.core.tasks.export import check_places, export, wants_notes
+from singline.core.tasks.melody import with_notes_for
+from singline.core.tasks.separate import files_of, recording_of, vocals_downloads
 
 _USUAL_FIRST = ("lrc", "elrc", "ass", "srt")
+_CHART_FOLDER = "ultrastar-folder"
+_ON_BEATS = Written(b"", ("Times between its beats are rounded.",), exact=True)
 
 
 class Export(Dialog):
@@ -37,17 +48,9 @@ class Export(Dialog):
         self.items: dict[str, QTreeWidgetItem] = {}
         for name, format in sorted(FORMATS.items(), key=lambda pair: pair[0] not in _USUAL_FIRST):
             if suffix := _suffix(format, session.song):
-                lost = (
-                    " ".join(losses(session.song, format, Written(b"")))
-                    .removeprefix("Not kept: ")
-                    .rstrip(".")
-                )
-                title = format.title[0].upper() + format.title[1:]
-                item = QTreeWidgetItem(self.formats, [title, suffix, lost or "nothing"])
-                chosen = name in preferences.exports
-                item.setCheckState(0, Qt.CheckState.Checked if chosen else Qt.CheckState.Unchecked)
-                item.setToolTip(2, lost)
-                self.items[name] = item
+                self._offer(name, format.title[0].upper() + format.title[1:], suffix, format)
+            if format is ultrastar.FORMAT and session.song.recording:
+                self._offer(_CHART_FOLDER, "UltraStar song, ready to play", "a folder", format)
         self.formats.resizeColumnToContents(0)
         self.formats.setColumnWidth(1, 90)
         where = row(self.folder, button("Choose…", self._choose_folder))
@@ -55,30 +58,57 @@ class Export(Dialog):
         self.resize(880, 560)
         self.formats.setFocus()
 
-    def accept(self) -> None:
-        attempt(self, self._settle)
-
-    def _settle(self) -> None:
-        song, paths = self._session.song, self._paths()
-        if not paths:
+    def settle(self) -> bool:
+        song, paths, chart = self._session.song, self._paths(), self._chart_folder()
+        if not paths and not chart:
             raise OutputError("Tick at least one format.")
-        if not self._session.blocks.timed and any(FORMATS[name].timed for name in paths):
+        if not self._session.blocks.timed and (chart or any(FORMATS[name].timed for name in paths)):
             raise OutputError("The song has no times yet, so align it first.")
-        audio = [Path(song.recording.path)] if song.recording else []
-        check_places(list(paths.values()), force=True, protected=audio)
-        there = [path for path in paths.values() if path.exists()]
+        files = list(paths.values())
+        check_places(
+            files, force=True, protected=files_of(song.recording) if song.recording else []
+        )
+        charted = chart_files(song, chart) if chart else []
+        if chart:
+            check_chart_folder(song, chart, force=True, protected=[])
+        there = [path for path in files + charted if path.exists()]
         names = ", ".join(path.name for path in there)
         if there and not self._messages.ask(f"Replace {names}?", "Replace"):
-            return
-        self._preferences.exports = list(paths)
-        self.work = partial(_write, song, paths, there)
-        super().accept()
+            return False
+        listens = bool(chart) or any(wants_notes(song, [paths[n]], n) for n in paths)
+        if listens and not self._messages.may_download(vocals_downloads(recording_of(song))):
+            return False
+        self._preferences.exports = self._ticked()
+        writers = {
+            path.name: partial(_write_file, song, path, name, path in there)
+            for name, path in paths.items()
+        }
+        if chart:
+            force = any(path in there for path in charted)
+            writers[chart.name] = partial(export_chart_folder, song, chart, force=force)
+        self.work = partial(_write, writers)
+        return True
+
+    def _offer(self, name: str, title: str, file: str, format: Format) -> None:
+        written = _ON_BEATS if format is ultrastar.FORMAT else Written(b"")
+        lost = " ".join(losses(self._session.song, format, written))
+        lost = lost.removeprefix("Not kept: ").rstrip(".")
+        item = self.items[name] = QTreeWidgetItem(self.formats, [title, file, lost or "nothing"])
+        chosen = name in self._preferences.exports
+        item.setCheckState(0, Qt.CheckState.Checked if chosen else Qt.CheckState.Unchecked)
+        item.setToolTip(2, lost)
+
+    def _ticked(self) -> list[str]:
+        return [n for n, item in self.items.items() if item.checkState(0) == Qt.CheckState.Checked]
+
+    def _chart_folder(self) -> Path | None:
+        if _CHART_FOLDER not in self._ticked():
+            return None
+        return Path(self.folder.text()).expanduser() / chart_name(self._session.song)
 
     def _paths(self) -> dict[str, Path]:
         """Where two formats share a suffix, their names go into the files' names."""
-        ticked = [
-            n for n, item in self.items.items() if item.checkState(0) == Qt.CheckState.Checked
-        ]
+        ticked = [name for name in self._ticked() if name in FORMATS]
         suffixes = [self.items[name].text(1) for name in ticked]
         stem, folder = self.name.text().strip() or "Untitled", Path(self.folder.text()).expanduser()
         return {
@@ -100,15 +130,21 @@ def _suffix(format: Format, song: Song) -> str:
 
 
 def _write(
-    song: Song, paths: dict[str, Path], replaceable: list[Path], progress: Progress
+    writers: Mapping[str, Callable[[Progress], tuple[str, ...]]], progress: Progress
 ) -> tuple[dict[str, tuple[str, ...]], list[str]]:
     """What each written file lost, and why any other was not written."""
     refusals: list[str] = []
     lost: dict[str, tuple[str, ...]] = {}
-    for name, path in paths.items():
-        progress.step("Exporting", len(lost) + len(refusals), len(paths))
+    for name, write in writers.items():
+        progress.step("Exporting", len(lost) + len(refusals), len(writers))
         try:
-            lost[path.name] = export(song, path, format=name, force=path in replaceable)
+            lost[name] = write(progress)
         except SinglineError as error:
             refusals.append(str(error))  # the other formats can still be written
     return lost, refusals
+
+
+def _write_file(
+    song: Song, path: Path, format: str, force: bool, progress: Progress
+) -> tuple[str, ...]:
+    return export(with_notes_for(song, [path], format, progress), path, format=format, force=force)

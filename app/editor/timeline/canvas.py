@@ -12,6 +12,8 @@ from singline.app.editor.session import Session
 from singline.app.editor.theme import theme_of, tint
 from singline.app.editor.timeline import sound
 from singline.app.editor.timeline.lanes import WIDEST, Painting, block_box
+from singline.app.editor.timeline.roll import Roll
+from singline.app.editor.timeline.roll_painting import RollPainting
 from singline.app.editor.timeline.rows import Rows
 from singline.app.editor.timeline.view import GUTTER, View
 from singline.core.song.document import FindingKind
@@ -28,6 +30,7 @@ class Canvas(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
         self.session, self.player, self.view = session, player, view
+        self.roll = Roll(session, view)
         self.evidence: Evidence | None = None
         self.moved: dict[Part, int] = {}  # words that gave way, and where each started before
         self._preferences = preferences
@@ -35,9 +38,10 @@ class Canvas(QWidget):
         self._stale = True
         self._spectrogram: sound.Spectrogram | None = None
         self._lit = QRect()
+        self.roll.setParent(self)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumHeight(220)
-        for signal in (session.changed, session.selected, view.changed):
+        for signal in (session.changed, session.selected, view.changed, self.roll.changed):
             signal.connect(self.redraw)
         player.moved.connect(self._move_cursor)
         player.stopped.connect(self.update)
@@ -51,6 +55,8 @@ class Canvas(QWidget):
             spectrogram=self._preferences.spectrogram,
             heard=self.evidence is not None,
             syllables=bool(self.session.parts) and self.session.focus.level is Level.SYLLABLE,
+            curve=self.roll.shows_curve,
+            roll=self.roll.is_open,
         )
 
     def redraw(self) -> None:
@@ -119,7 +125,10 @@ class Canvas(QWidget):
         painter.fillRect(self.rect(), QColor(theme.surface))
         self._paint_sound(painter, rows)
         top, bottom = rows.waveform.top, rows.spectrogram.bottom
-        if self.evidence:
+        notes = RollPainting(painter, self.roll, view, rows.pitch, theme)
+        if rows.pitch.height > 0:
+            notes.melody()
+        if self.evidence and rows.activity.height:
             area = QRect(GUTTER, rows.activity.top + 4, view.width, rows.activity.height - 6)
             painter.drawImage(area, sound.activity(self.evidence, view, theme))
             painting.heard(self.evidence.heard)
@@ -148,6 +157,8 @@ class Canvas(QWidget):
         painting.blocks(session.blocks, set(session.parts), self.moved)
         painting.ruler()
         painting.gutter(self.height())
+        if self.roll.is_open:
+            notes.keyboard()
 
     def _paint_sound(self, painter: QPainter, rows: Rows) -> None:
         tape, view, theme = self.player.tape, self.view, theme_of(self)

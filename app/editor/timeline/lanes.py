@@ -61,6 +61,7 @@ class Painting:
             self._rows.ruler,
             self._rows.waveform,
             self._rows.spectrogram,
+            self._rows.pitch,
             self._rows.heard,
         ):
             painter.drawLine(0, row.bottom, self._right, row.bottom)

@@ -14,8 +14,8 @@ from singline.app.editor.timeline.view import GUTTER, clock
 from singline.core.song.marks import Edge
 from singline.core.song.parts import Level, at_level
 
-_GRIP_PX = 5
-_DRAG_PX = 3
+GRIP_PX = 5
+DRAG_PX = 3
 _Modifier = Qt.KeyboardModifier
 
 
@@ -48,7 +48,7 @@ class Timeline(Canvas):
         lane, level = rows.at(point.y()) or (None, Level.WORD)
         if point.x() < GUTTER or view.ms_per_px > WIDEST[level] or not (lane or over_sound):
             return None
-        ms, reach = view.ms_at(point.x()), _GRIP_PX * view.ms_per_px
+        ms, reach = view.ms_at(point.x()), GRIP_PX * view.ms_per_px
         near = self.session.blocks.between(level, ms - reach, ms + reach)
         if over_sound:
             marked = [block for block in near if block.start and abs(block.start_ms - ms) <= reach]
@@ -93,7 +93,7 @@ class Timeline(Canvas):
             self.setCursor(on_block if grip else shapes.ArrowCursor)
             return
         if not self._moving:
-            if abs(point.x() - self._press.x()) < _DRAG_PX:
+            if abs(point.x() - self._press.x()) < DRAG_PX:
                 return
             self._moving = True
             if self._grip:
@@ -125,7 +125,7 @@ class Timeline(Canvas):
     @property
     def held(self) -> bool:
         """Whether a button is down, during which nothing else may scroll the view."""
-        return self._press is not None
+        return self._press is not None or self.roll.held
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if self.grip_at(event.position()):
@@ -153,6 +153,8 @@ class Timeline(Canvas):
     def _select_between(self, one_ms: float, other_ms: float) -> None:
         assert self._press is not None
         _, level = self.rows.at(self._press.y()) or (None, Level.WORD)
+        if self.roll.is_open and self.rows.pitch.holds(self._press.y()):
+            level = Level.SYLLABLE
         blocks = self.session.blocks.between(level, min(one_ms, other_ms), max(one_ms, other_ms))
         if blocks:
             self.session.select(blocks[-1].part, blocks[0].part)

@@ -49,9 +49,9 @@ def _grid(theirs: chart.Grid | None, notes: list[Note], asked: str | None) -> ch
     first_ms = min(note.start_ms for note in notes)
     if asked and (bpm := number(asked)):
         return chart.Grid(bpm, theirs.gap_ms if theirs else Decimal(first_ms))
-    pitched = [note for note in notes if note.pitch is not None]
-    # A maker's chart that was only corrected keeps its times, however fine a grid that takes.
-    new_melody = any(note.source is Source.MODEL or not theirs for note in pitched)
+    setters = {note.source for note in notes if note.pitch is not None}
+    # What is only converted or corrected keeps its times, however fine a grid that takes.
+    new_melody = Source.MODEL in setters or (Source.PERSON in setters and not theirs)
     playable = new_melody or asked is not None
     if theirs and playable and not tempo.is_makers(theirs):
         theirs = None
