@@ -1,0 +1,1 @@
+"""Writing down the words of a recording that has no lyrics."""
