@@ -9,6 +9,7 @@ from singline.app.cli import convert
 from singline.app.cli.sound import device_option, part_options, vocals_options
 from singline.app.cli.styling import FILE, dressed, style_options
 from singline.app.cli.terminal import progress_display, say
+from singline.core.formats.plain import FORMAT as PLAIN
 from singline.core.models.catalog import AUTO
 from singline.core.song.document import Song
 from singline.core.tasks.align import attach_audio, in_language
@@ -53,8 +54,11 @@ def command(
 ) -> None:
     """Write down the words sung in AUDIO, and time them.
 
-    Expect mistakes: open the result with `singline edit`, where doubtful words are marked.
+    Expect mistakes: open the result with `singline edit`, where doubtful words are marked. A
+    .txt output is plain lyrics, unless --format says otherwise.
     """
+    if format is None and any(path.suffix.lower() in PLAIN.suffixes for path in outputs):
+        format = PLAIN.name
     protected = [audio, *filter(None, [vocals])]
     check_outputs(outputs, format=format, force=force, protected=protected)
     if report:

@@ -1,21 +1,17 @@
 """Passes a recording through a loaded encoder, window by window."""
 
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import chain
 from pathlib import Path
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
-from singline.core.base.errors import Cancelled, ModelError
 from singline.core.base.progress import Progress
 from singline.core.models.devices import Device, cores
-from singline.core.models.errors import first_line
 from singline.core.models.features import HOP, boundary_mel
 from singline.core.models.hearing import RATE, Array, Floats, Hearing, Tracks
+from singline.core.models.running import explained, in_lanes
 from singline.core.models.store import Converted
 from singline.core.models.windows import Window, windows
 
@@ -35,7 +31,7 @@ class Listener:
     def __init__(self, model: Converted, device: Device) -> None:
         self._name = model.manifest.name
         self._batch = device.batch
-        with self._explained():
+        with explained(self._name):
             self._engine = model.engine()
             self._encoder = _load_encoder(model, device)
 
@@ -46,29 +42,19 @@ class Listener:
         tracks: dict[str, Array] = {}
         done = 0
         progress.step("Listening", done, frames)
-        work = Progress()  # stops the lanes on any error here, without cancelling the caller's job
-        with (
-            self._explained(),
-            threadpool_limits(1, "blas"),
-            ThreadPoolExecutor(lanes()) as pool,
-            progress.interrupting(work.cancel),
-        ):
-            try:
-                batches = (cut[n : n + self._batch] for n in range(0, len(cut), self._batch))
-                results = pool.map(partial(self._encode, samples, work), batches)
-                mels = pool.map(partial(_mel, samples, work), range(0, len(samples), _MEL_STRETCH))
-                for piece in chain.from_iterable(results):
-                    for name, rows in piece.items():
-                        if name not in tracks:
-                            tracks[name] = np.empty((frames, *rows.shape[1:]), rows.dtype)
-                        tracks[name][done : done + len(rows)] = rows
-                    done += len(rows)
-                    progress.step("Listening", done, frames)
-                mel = np.concatenate(list(mels))
-                return Hearing(self._name, self._engine, tracks, mel, len(samples))
-            finally:
-                work.cancel()
-                pool.shutdown(cancel_futures=True)
+        with explained(self._name), in_lanes(lanes(), progress) as (pool, work):
+            batches = (cut[n : n + self._batch] for n in range(0, len(cut), self._batch))
+            results = pool.map(partial(self._encode, samples, work), batches)
+            mels = pool.map(partial(_mel, samples, work), range(0, len(samples), _MEL_STRETCH))
+            for piece in chain.from_iterable(results):
+                for name, rows in piece.items():
+                    if name not in tracks:
+                        tracks[name] = np.empty((frames, *rows.shape[1:]), rows.dtype)
+                    tracks[name][done : done + len(rows)] = rows
+                done += len(rows)
+                progress.step("Listening", done, frames)
+            mel = np.concatenate(list(mels))
+            return Hearing(self._name, self._engine, tracks, mel, len(samples))
 
     def _encode(self, samples: Floats, progress: Progress, batch: list[Window]) -> list[Tracks]:
         features = [self._engine.features(_cut(samples, window)) for window in batch]
@@ -79,15 +65,6 @@ class Listener:
             tracks = self._engine.finish(outputs)
             pieces.append({name: rows.take(kept, 0, mode="clip") for name, rows in tracks.items()})
         return pieces
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except Cancelled:
-            raise
-        except Exception as error:  # the runtimes' errors share no base class
-            raise ModelError(f"The {self._name} model cannot run: {first_line(error)}.") from error
 
 
 def _load_encoder(model: Converted, device: Device) -> Encoder:
