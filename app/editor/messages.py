@@ -91,3 +91,7 @@ def amount(size_bytes: int) -> str:
     if not size_bytes:
         return "perhaps some gigabytes"
     return f"{size_bytes / 1e9:.1f} GB" if size_bytes >= 1e9 else f"{size_bytes / 1e6:.0f} MB"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -23,6 +23,7 @@ _TIMING = {
     "tapping": ("tap", "Tap"),
     "doubtful": ("next", "Next doubt"),
     "accept-on": ("accept", "Accept"),
+    "roll": ("notes", "Notes"),
 }
 _OUTPUT = {"palette": ("search", ""), "render": ("video", "Video"), "export": ("export", "Export")}
 

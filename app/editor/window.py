@@ -1,10 +1,10 @@
-"""The main window: it makes the parts and connects them."""
+"""The main window: it makes the parts, and closes them."""
 
 from pathlib import Path
 from typing import Literal
 
-from PySide6.QtCore import QByteArray, QEvent, QObject, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDropEvent, QGuiApplication
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from singline.app.editor.commands import Commands
@@ -26,11 +26,13 @@ from singline.app.editor.control.transcribing import Transcribing
 from singline.app.editor.control.translating import Translating
 from singline.app.editor.control.typing import Typing
 from singline.app.editor.desk import Desk
+from singline.app.editor.dropping import Dropping
 from singline.app.editor.jobs import Jobs
 from singline.app.editor.messages import Messages
 from singline.app.editor.model.process import ModelProcess
 from singline.app.editor.panes.status import Status
 from singline.app.editor.panes.welcome import Welcome
+from singline.app.editor.placement import placement_of, restore_placement
 from singline.app.editor.player import Player
 from singline.app.editor.preferences import Preferences
 from singline.app.editor.recovery import Recovery
@@ -39,21 +41,17 @@ from singline.app.editor.theme import apply_theme
 from singline.app.editor.timeline.pointer import Timeline
 from singline.app.editor.timeline.view import View
 from singline.app.editor.toolbar import Toolbar
-from singline.app.editor.widgets import Refusal, attempt, column, holding
+from singline.app.editor.widgets import Refusal, column, holding
+from singline.app.editor.wiring import Wiring
 from singline.core.base.errors import LyricsError
-
-_HINTS = {
-    "play": "plays",
-    "play-selection": "plays the selection",
-    "doubtful": "next doubt",
-    "accept-on": "accepts",
-    "tap": "taps",
-    "palette": "finds any command",
-}
 
 
 class Window(QMainWindow):
-    # What the action table's commands reach for.
+    # What the action table's commands and the wiring reach for.
+    model: ModelProcess
+    view: View
+    recovery: Recovery
+    status: Status
     preferences: Preferences
     session: Session
     player: Player
@@ -85,10 +83,10 @@ class Window(QMainWindow):
         apply_theme(preferences.theme)
         session, jobs, view = self.session, self.jobs, self.view = Session(), Jobs(), View()
         messages, player = self.messages, self.player = Messages(), Player(preferences)
-        self._recovery = Recovery(session)
+        self.recovery = Recovery(session)
         self.audio = Audio(session, player, view, jobs, messages)
         saving = self.saving = Saving(session, messages, preferences)
-        self.files = Files(session, self.audio, saving, self._recovery, jobs, messages, preferences)
+        self.files = Files(session, self.audio, saving, self.recovery, jobs, messages, preferences)
         modelling = self.modelling = Modelling(session, jobs, messages, model)
         listening = self.listening = Listening(session, player, view)
         self.selecting = Selecting(session, player, view)
@@ -107,7 +105,7 @@ class Window(QMainWindow):
         self.melody, self.queue = Melody(self), Queue(self)
         # With no parent, the collector could destroy them and their timers on any job's thread.
         controls = (self.audio, modelling, listening, self.dragging, self.tapping, typing)
-        for part in (session, jobs, view, player, self._recovery, self.stemming, *controls):
+        for part in (session, jobs, view, player, self.recovery, self.stemming, *controls):
             part.setParent(self)
         self.welcome = Welcome(self.files.choose, self.files.new, self.queue.choose, self.open)
         self.welcome.show_recent([Path(name) for name in preferences.recent])
@@ -123,17 +121,19 @@ class Window(QMainWindow):
         self.toolbar.hide()
         self.status = Status(jobs)
         self.setStatusBar(self.status)
-        self.setAcceptDrops(True)
-        self.desk.lyrics.viewport().installEventFilter(self)
-        self._connect()
-        self._restore_layout()
-        self._show_state()
+        Dropping(self, self.open, self.desk.lyrics.viewport())
+        Wiring(self)
+        restore_placement(self, self.desk.splitters, preferences.layout)
         self.welcome.start.setFocus()
 
     @property
     def at_work(self) -> bool:
         """Past the first screen."""
         return self._pages.currentWidget() is self.desk
+
+    def show_desk(self) -> None:
+        self._pages.setCurrentWidget(self.desk)
+        self.toolbar.show()
 
     def open(self, *paths: Path) -> None:
         """A song's files, or a folder of songs."""
@@ -169,20 +169,7 @@ class Window(QMainWindow):
         elif event.type() == QEvent.Type.WindowActivate:
             self.audio.check_file()
             self.saving.check_file(self.open)
-        return self.eventFilter(self, event) or super().event(event)
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """Files may be dropped anywhere, on the lyrics too."""
-        if not isinstance(event, QDropEvent):
-            return False
-        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
-        if paths:
-            event.setDropAction(Qt.DropAction.CopyAction)  # a move would delete the user's file
-            event.accept()
-        if paths and event.type() == QEvent.Type.Drop:
-            # Later, so that a question about unsaved work does not hold up the file manager.
-            QTimer.singleShot(0, self, lambda: attempt(self, lambda: self.open(*paths)))
-        return bool(paths)
+        return super().event(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.saving.may_close() or not self._may_stop_work():
@@ -191,14 +178,11 @@ class Window(QMainWindow):
         if self.desk.preview.isWindow():
             self.desk.toggle_full_screen()
         self.player.stop()
-        states = {name: each.saveState() for name, each in self.desk.splitters.items()}
-        states = {"window": self.saveGeometry(), **(states if self.at_work else {})}
-        for name, state in states.items():
-            self.preferences.layout[name] = bytes(state.toBase64().data()).decode()
+        self.preferences.layout |= placement_of(self, self.desk.splitters if self.at_work else {})
         self.preferences.save()
         self.desk.renders.clear_queue()
         self.jobs.close()
-        self._recovery.close()
+        self.recovery.close()
 
     def _may_stop_work(self) -> bool:
         at_work = {
@@ -209,85 +193,3 @@ class Window(QMainWindow):
         }
         work = next((text for text, busy in at_work.items() if busy), None)
         return not work or bool(self.messages.ask(f"{work} Stop it, and quit?", "Quit"))
-
-    def _connect(self) -> None:
-        session, timeline, messages = self.session, self.desk.timeline, self.messages
-        for signal in (messages.said, self.player.troubled, self.desk.renders.finished):
-            signal.connect(self.status.say)
-        self.jobs.noticed.connect(lambda text: messages.banner("notice", text))
-        self.jobs.failed.connect(messages.tell)
-        self._recovery.failed.connect(messages.say)
-        session.opened.connect(self._begin_song)
-        session.selected.connect(self._show_selection)
-        for signal in (session.changed, session.saved, self.stemming.changed):
-            signal.connect(self._show_state)
-        self.player.moved.connect(self._follow_playback)
-        self.audio.grew.connect(timeline.redraw)
-        self.audio.grew.connect(self.desk.overview.redraw)
-        self.modelling.evidence_changed.connect(timeline.show_evidence)
-        self.modelling.began.connect(timeline.setFocus)
-        self.modelling.aligned.connect(self._show_aligned)
-        self.dragging.gave_way.connect(timeline.show_moved)
-        self.tapping.prompted.connect(self._prompt_tap)
-        timeline.drag_began.connect(self.dragging.begin)
-        timeline.dragged.connect(self.dragging.drag)
-        timeline.drag_ended.connect(self.dragging.end)
-        timeline.drag_ended.connect(self.selecting.rest_cursor)
-        timeline.sought.connect(self.listening.seek)
-        self.desk.transcribe.clicked.connect(self.commands.actions["transcribe"].trigger)
-        timeline.activated.connect(self.commands.actions["play-selection"].trigger)
-        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
-
-    def _restore_layout(self) -> None:
-        def state(name: str) -> QByteArray:
-            return QByteArray.fromBase64(self.preferences.layout.get(name, "").encode())
-
-        if not self.restoreGeometry(state("window")):
-            room = self.screen().availableGeometry()
-            self.resize(min(room.width(), 1600), min(room.height(), 940))
-        for name, splitter in self.desk.splitters.items():
-            splitter.restoreState(state(name))
-
-    def _begin_song(self) -> None:
-        self.player.stop()
-        self.player.rest_at(0)
-        self.view.reset()
-        self.messages.withdraw("notice")
-        self._pages.setCurrentWidget(self.desk)
-        self.toolbar.show()
-        self._prompt_tap("")
-        (self.desk.timeline if self.session.song.lines else self.desk.lyrics).setFocus()
-
-    def _show_state(self) -> None:
-        mark = "• " if self.session.unsaved else ""
-        name = self.session.name.replace("[*]", "[*][*]")  # Qt's placeholder, doubled to stay text
-        self.setWindowTitle(f"{mark}{name} — Singline" if self.at_work else "Singline")
-        self.commands.refresh()
-
-    def _show_selection(self) -> None:
-        if not self.desk.timeline.held and not self.tapping.active:
-            self.selecting.reveal()
-        self.selecting.rest_cursor()
-        self.desk.timeline.announce_selection()
-
-    def _show_aligned(self) -> None:
-        self._show_selection()
-        self.reviewing.announce()
-
-    def _follow_playback(self) -> None:
-        passage, ms = self.player.passage, self.player.position_ms
-        if passage and self.preferences.follow and not self.desk.timeline.held:
-            self.view.reveal(ms, ms)
-
-    def _prompt_tap(self, coming: str) -> None:
-        key = self.commands.key_text
-        if coming:
-            advice = f"{key('tap-end')} marks a pause, {key('tap-back')} goes back"
-            self.status.hint(f"Press {key('tap')} as you hear {coming}.   {advice}.", urgent=True)
-            self.desk.timeline.setFocus()
-        else:
-            self.status.hint("     ".join(f"{key(name)} {does}" for name, does in _HINTS.items()))
-        self.commands.refresh()
-
-    def _follow_system_theme(self) -> None:
-        apply_theme(self.preferences.theme)

@@ -153,6 +153,12 @@ def open_track(path: Path, track: int | None = None) -> Iterator[Track]:
         yield Track(container, path, track)
 
 
+def moving_pictures(container: av.container.InputContainer) -> list[av.VideoStream]:
+    """Cover art is none."""
+    cover = av.stream.Disposition.attached_pic
+    return [stream for stream in container.streams.video if not stream.disposition & cover]
+
+
 def duration_ms(path: Path, track: int | None = None) -> int:
     with open_track(path, track) as source:
         return source.measure_ms()

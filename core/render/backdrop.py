@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import av
 
-from singline.core.audio.decode import open_media
+from singline.core.audio.decode import moving_pictures, open_media
 from singline.core.layout.pictures import picture_path
 from singline.core.layout.pieces import Layout, Size
 from singline.core.render.ffmpeg import url
@@ -41,11 +41,9 @@ class Footage(NamedTuple):
 
 
 def footage_in(path: Path) -> Footage | None:
-    """A file's moving picture. Cover art is none."""
     with open_media(path) as container:
-        for stream in container.streams.video:
-            cover = stream.disposition & av.stream.Disposition.attached_pic
-            if not cover and (frame := _first_frame(container, stream)):
+        for stream in moving_pictures(container):
+            if frame := _first_frame(container, stream):
                 rate = min(stream.guessed_rate or STILL_RATE, _HIGHEST_RATE)
                 rate = rate if rate >= 20 else STILL_RATE  # the fill needs frames of its own
                 size = round(frame.width * (stream.sample_aspect_ratio or 1)), frame.height

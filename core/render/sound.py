@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from singline.core.audio.backing_offset import MAX_MINUTES, RATE, backing_offset
 from singline.core.audio.clip import Clip, open_clip
 from singline.core.audio.decode import read_mono
-from singline.core.audio.offset import MAX_MINUTES, RATE, backing_offset
 from singline.core.base.clock import samples_to_ms
 from singline.core.base.progress import Progress
 

@@ -60,12 +60,15 @@ def attach_audio(
 
 
 def in_language(song: Song, language: str | None) -> Song:
-    """With the language that the user names, such as `pt` or `pt-BR`, if they name one."""
-    if language is None:
-        return song
-    if not (code := re.fullmatch(r"([a-z]{2,3})([-_]\w+)*", language.lower())):
-        raise LyricsError(f"{language!r} is not a language code, such as en, de or ja.")
-    return replace(song, language=code[1])
+    """With the language that the user names, if they name one."""
+    return replace(song, language=language_code(language or "") or song.language)
+
+
+def language_code(typed: str) -> str | None:
+    """`pt` for `pt` or `pt-BR`, and None for nothing."""
+    if not (code := re.fullmatch(r"(?:([a-z]{2,3})([-_]\w+)*)?", typed.strip().lower())):
+        raise LyricsError(f"{typed!r} is not a language code, such as en, de or ja.")
+    return code[1]
 
 
 def align_song(
@@ -127,18 +130,12 @@ def cached_aligner(song: Song) -> "Aligner | None":
     return _aligner(hearing, song) if hearing else None
 
 
-def pending_download(
+def hearing_downloads(
     song: Song, model: str = AUTO, device: str = "auto"
-) -> listening.Download | None:
-    """What `listen` would have to fetch first."""
-    return listening.pending_download(_model(song, model), _language(song), device)
-
-
-def hearing_downloads(song: Song, model: str = AUTO) -> list[listening.Download]:
-    """That, and whatever separating the vocals would, if those are what is heard."""
-    return vocals_downloads(recording_of(song)) + list(
-        filter(None, [pending_download(song, model)])
-    )
+) -> list[listening.Download]:
+    """What `listen` would have to fetch first. Asks nothing of the network."""
+    pending = listening.pending_download(_model(song, model), _language(song), device)
+    return vocals_downloads(recording_of(song)) + ([pending] if pending else [])
 
 
 def _aligner(hearing: Hearing, song: Song) -> "Aligner":

@@ -16,11 +16,12 @@ from singline.core.base.errors import AudioError, OutputError
 from singline.core.base.files import write_atomically
 from singline.core.base.folders import cache_folder
 from singline.core.base.progress import Progress
+from singline.core.models.cache import trim
 from singline.core.song.document import Finding, FindingKind, Recording, Song, Stamp
 from singline.core.song.marks import Edge, Lane, Mark, slots_of, with_stamps
 from singline.core.song.retime import map_times
 
-_KEPT_SIGNATURES = 200
+_KEPT_BYTES = 100_000_000  # of signatures, which is some hundreds of songs
 
 
 def remember_mix(recording: Recording, tape: Tape, progress: Progress) -> None:
@@ -33,9 +34,7 @@ def remember_mix(recording: Recording, tape: Tape, progress: Progress) -> None:
             path.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(path, data.getvalue())
         path.touch()
-        kept = sorted(path.parent.glob("*.npy"), key=lambda other: -other.stat().st_mtime)
-        for stale in kept[_KEPT_SIGNATURES:]:
-            stale.unlink()
+        trim(path.parent, _KEPT_BYTES)
 
 
 def compare_mixes(old: Recording, new: Recording, progress: Progress) -> list[Stretch]:

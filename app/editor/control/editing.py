@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from singline.app.editor.control.modelling import Depth, Modelling
-from singline.app.editor.messages import Messages
+from singline.app.editor.messages import Messages, counted
 from singline.app.editor.session import Session
 from singline.core.base.errors import LyricsError
 from singline.core.song import restructure, retime
@@ -115,7 +115,3 @@ class Editing:
         if span := self._session.span:
             return span
         raise LyricsError("The selection has no times yet: [ starts it at the cursor.")
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -10,11 +10,10 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QFileDialog
 
 from singline.app.editor.control.audio import Audio
-from singline.app.editor.control.editing import counted
 from singline.app.editor.control.saving import Saving
 from singline.app.editor.disk import ask_file, modified
 from singline.app.editor.jobs import Job, Jobs
-from singline.app.editor.messages import Messages
+from singline.app.editor.messages import Messages, counted
 from singline.app.editor.preferences import Preferences
 from singline.app.editor.recovery import Orphan, Recovery
 from singline.app.editor.session import Session

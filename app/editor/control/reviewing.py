@@ -4,10 +4,10 @@ from collections.abc import Callable
 from functools import partial
 from itertools import count
 
-from singline.app.editor.control.editing import Editing, counted
+from singline.app.editor.control.editing import Editing
 from singline.app.editor.control.listening import Listening
 from singline.app.editor.control.modelling import Depth, Modelling
-from singline.app.editor.messages import Messages
+from singline.app.editor.messages import Messages, counted
 from singline.app.editor.panes.entries import Entry
 from singline.app.editor.session import Session
 from singline.app.editor.timeline.view import View, clock

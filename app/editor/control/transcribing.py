@@ -5,11 +5,10 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from singline.app.editor.control.editing import counted
 from singline.app.editor.control.modelling import Modelling
 from singline.app.editor.errand import Errand
 from singline.app.editor.jobs import Jobs
-from singline.app.editor.messages import Messages
+from singline.app.editor.messages import Messages, counted
 from singline.app.editor.model.process import ModelProcess
 from singline.app.editor.model.wire import sound_of
 from singline.app.editor.session import Session

@@ -2,10 +2,9 @@
 
 from functools import partial
 
-from singline.app.editor.control.editing import counted
 from singline.app.editor.errand import Errand
 from singline.app.editor.jobs import Jobs
-from singline.app.editor.messages import Messages
+from singline.app.editor.messages import Messages, counted
 from singline.app.editor.model.process import ModelProcess
 from singline.app.editor.preferences import Preferences
 from singline.app.editor.session import Session

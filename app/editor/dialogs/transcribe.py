@@ -7,7 +7,7 @@ from singline.app.editor.dialogs.picker import Option, Picker
 from singline.app.editor.widgets import Dialog, button, column, form, label, row
 from singline.core.models.catalog import TRANSCRIBERS, model_name
 from singline.core.song.document import Song
-from singline.core.tasks.align import in_language
+from singline.core.tasks.align import language_code
 
 
 class Transcribe(Dialog):
@@ -20,7 +20,7 @@ class Transcribe(Dialog):
 
     def settle(self) -> bool:
         self.choice = self.picker.choice()
-        self.language = in_language(Song(), self.code.text().strip() or None).language
+        self.language = language_code(self.code.text())
         return True
 
 

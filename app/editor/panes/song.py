@@ -14,7 +14,7 @@ from singline.app.editor.session import Session
 from singline.app.editor.timeline.view import clock, read_clock
 from singline.app.editor.widgets import Field, button, column, form, row
 from singline.core.audio.tags import track_names
-from singline.core.base.errors import AudioError, SinglineError
+from singline.core.base.errors import AudioError
 
 
 class SongPane(QWidget):
@@ -80,10 +80,9 @@ class SongPane(QWidget):
         self._session.edit(f"Set {name.title()}", lambda song: replace(song, **{name: value}))
 
     def _set_language(self, text: str) -> None:
-        code = text.strip().lower()
-        if code and not (len(code) in (2, 3) and code.isascii() and code.isalpha()):
-            raise SinglineError("Give the language as a two-letter code, such as en, es or ja.")
-        self._set("language", code or None)
+        from singline.core.tasks.align import language_code
+
+        self._set("language", language_code(text))
 
     def _set_part(self, name: str, text: str) -> None:
         whole = 0 if name == "from_ms" else None

@@ -22,12 +22,10 @@ def serve_frames(
     """Answer the latest request, until cancelled. Returns at once if there is no video."""
     import av
 
-    from singline.core.audio.decode import open_media
+    from singline.core.audio.decode import moving_pictures, open_media
 
     with open_media(path) as container, progress.interrupting(lambda: wanted.put((0, 0))):
-        cover = av.stream.Disposition.attached_pic
-        stream = next((s for s in container.streams.video if not s.disposition & cover), None)
-        if stream is None:
+        if (stream := next(iter(moving_pictures(container)), None)) is None:
             return
         zero_s = (container.start_time or 0) / av.time_base
         frames: Iterator[VideoFrame] = iter(())
