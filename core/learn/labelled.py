@@ -23,6 +23,7 @@ class Labelled(NamedTuple):
     truth: Song  # with its recording and language
     untimed: Song  # as a user would bring it
     chart: Path | None  # an UltraStar file, whose times lie on a beat grid and so are rough
+    folder: Path | None = None  # its own, which may hold labels of its melody
 
 
 class Meta(msgspec.Struct):
@@ -30,12 +31,12 @@ class Meta(msgspec.Struct):
     set: str | None = None
 
 
-def labelled_songs(folder: Path) -> list[Labelled]:
+def labelled_songs(folder: Path, *, required: bool = True) -> list[Labelled]:
     """Folders that hold `audio.*`, `lyrics.txt` and `words.csv`, and projects, at any depth."""
     if not folder.is_dir():
         raise SinglineError(f"{folder} is not a folder.")
     songs = list(_found(folder))
-    if not songs:
+    if required and not songs:
         raise SinglineError(
             f"{folder} holds no {SUFFIX} project, and no folder with audio, lyrics.txt "
             "and words.csv."
@@ -74,6 +75,5 @@ def _from_folder(folder: Path, audio: Path) -> Labelled:
     truth = load_song(folder / "words.csv").song
     language = meta.language or detect_language(untimed)
     truth = replace(truth, recording=untimed.recording, language=language)
-    return Labelled(
-        folder.name, meta.set or language, truth, untimed, chart if chart.exists() else None
-    )
+    group = meta.set or language
+    return Labelled(folder.name, group, truth, untimed, chart if chart.exists() else None, folder)

@@ -42,6 +42,7 @@ class Transcript(NamedTuple):
 
 
 class Report(NamedTuple):
+    texts: int
     words: int
     rates: dict[str, float]  # shares
     mistakes: dict[Kind, Counter[tuple[str, str]]]  # each as what was sung and what was heard
@@ -65,7 +66,7 @@ def report_on(transcripts: Iterable[Transcript]) -> Report:
     for text, chunks in zip(texts, aligned.alignments, strict=True):
         for kind, sung, heard in (*_in_words(text, chunks), *_loops(text)):
             mistakes[kind][sung, heard] += 1
-    return Report(sum(map(len, aligned.references)), rates, mistakes)
+    return Report(len(texts), sum(map(len, aligned.references)), rates, mistakes)
 
 
 def _as_compared(transcript: Transcript) -> Transcript:

@@ -19,7 +19,6 @@ from singline.core.models.catalog import AUTO
 from singline.core.models.hearing import RATE
 from singline.core.models.store import digest
 from singline.core.song.document import FindingKind, Song, Span
-from singline.core.song.review import open_findings
 from singline.core.tasks.align import align_song, attach_audio, in_language
 from singline.core.tasks.load import audio_of, load_song
 from singline.core.tasks.separate import as_heard, ready_source, recording_of
@@ -91,11 +90,11 @@ def _timed(source: Source, listening: Listening, progress: Progress) -> Song:
     song = _with_recording(in_language(song, listening.language), source, corrected)
     model, device = listening.model, listening.device
     song = as_heard(song, progress, listening.separate, None, listening.separator, device)
-    if not corrected:
-        song = align_song(song, progress, model=model, device=device)
-    reviewed = any(line.reviewed for line in song.lines)
-    for finding in open_findings(song):
-        if finding.kind is FindingKind.MISMATCH and not reviewed:
+    if corrected:
+        return song
+    song = align_song(song, progress, model=model, device=device)
+    for finding in song.findings:
+        if finding.kind is FindingKind.MISMATCH:
             raise LyricsError(finding.message)
     return song
 

@@ -99,15 +99,13 @@ def _with_margins(cuts: Sequence[Cut], whole: Span, stray: Sequence[Span]) -> li
     """Only a time that the model set is moved."""
     starts, earliest = [], whole.start_ms
     for lines, (start_ms, end_ms) in cuts:
-        firm = _firm_times(lines)
-        starts.append(start_ms if start_ms in firm else max(start_ms - _LEAD_MS, earliest))
-        earliest = (
-            end_ms if end_ms in firm else max(end_ms - _LEAD_MS, (start_ms + end_ms + 1) // 2)
-        )
+        movable = _model_times(lines)
+        starts.append(max(start_ms - _LEAD_MS, earliest) if start_ms in movable else start_ms)
+        earliest = max(end_ms - _LEAD_MS, start_ms + 1) if end_ms in movable else end_ms
     widened = []
     rooms = pairwise([*starts, whole.end_ms])
     for (lines, (_, end_ms)), (start_ms, latest) in zip(cuts, rooms, strict=True):
-        if end_ms not in _firm_times(lines):
+        if end_ms in _model_times(lines):
             tail = Span(end_ms, end_ms + _TAIL_MS)
             limits = [max(span.start_ms, end_ms) for span in _within(tail, stray)]
             end_ms = min(tail.end_ms, latest, *limits)
@@ -115,7 +113,8 @@ def _with_margins(cuts: Sequence[Cut], whole: Span, stray: Sequence[Span]) -> li
     return widened
 
 
-def _firm_times(lines: Sequence[Line]) -> set[int]:
+def _model_times(lines: Sequence[Line]) -> set[int]:
     timed: list[Line | Word] = [*lines, *[word for line in lines for word in line.words]]
-    stamps = [stamp for each in timed for stamp in (each.start, each.end)]
-    return {stamp.ms for stamp in stamps if stamp and stamp.source is not Source.MODEL}
+    stamps = {stamp for each in timed for stamp in (each.start, each.end) if stamp}
+    firm = {stamp.ms for stamp in stamps if stamp.source is not Source.MODEL}
+    return {stamp.ms for stamp in stamps} - firm

@@ -35,11 +35,12 @@ def find_sources(folder: Path, progress: Progress, *, skip: Path) -> tuple[list[
     found, root = find_songs(folder, progress, skip=skip), folder.resolve()
     paths = sorted(root.rglob(f"*{SUFFIX}"))
     projects = [p for p in paths if not any(s.startswith(".") for s in p.relative_to(root).parts)]
-    timed = {_timed_recording(project) for project in projects}
+    timed = {project: audio for project in projects if (audio := _timed_recording(project))}
+    taken = set(timed.values())
     audios: dict[Path, Path | None] = dict.fromkeys(projects)
     bare = []
     for audio, lyrics in found:
-        if audio.resolve() in timed:
+        if audio.resolve() in taken or (lyrics and lyrics[0] in timed):
             continue
         if lyrics:
             audios[lyrics[0]] = audios.get(lyrics[0]) or audio
@@ -54,9 +55,9 @@ def has_times(song: Song) -> bool:
 
 
 def _timed_recording(project: Path) -> Path | None:
-    with suppress(SinglineError):  # it is reported when its turn comes
+    with suppress(SinglineError, OSError):  # it is reported when its turn comes
         song = load_song(project).song
-        if song.recording and has_times(song):
+        if song.recording and has_times(song) and Path(song.recording.path).is_file():
             return Path(song.recording.path).resolve()
     return None
 

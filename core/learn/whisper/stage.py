@@ -44,6 +44,7 @@ def checkpoints_of(result: Path) -> Path:
 
 def run_stage(stage: Stage, progress: Progress) -> None:
     logging.disable_progress_bar()
+    processor = WhisperProcessor.from_pretrained(stage.start)
     # Large checkpoints are stored in fp16, but mixed precision updates weights in fp32.
     model = WhisperForConditionalGeneration.from_pretrained(
         stage.start, dtype=torch.float32, use_safetensors=True
@@ -68,7 +69,7 @@ def run_stage(stage: Stage, progress: Progress) -> None:
     trainer.save_model(str(draft))
     trainer.accelerator.wait_for_everyone()
     if trainer.is_world_process_zero():
-        WhisperProcessor.from_pretrained(stage.start).save_pretrained(draft)
+        processor.save_pretrained(draft)
         trainer.state.save_to_json(str(draft / _HISTORY))
         (draft / "training_args.bin").unlink()  # a pickle, which nobody should be asked to trust
         for file in sorted(draft.iterdir(), key=lambda file: file.name == _LAST_FILE):

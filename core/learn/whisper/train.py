@@ -18,6 +18,7 @@ from singline.core.learn.whisper.speech import read_speech
 from singline.core.learn.workplace import check_folder, claim_folder
 from singline.core.models.devices import pick_device
 from singline.core.models.library import checkpoint_folder
+from singline.core.models.running import explained
 from singline.core.models.store import digest
 
 _KIND = "whisper"
@@ -55,8 +56,9 @@ def train_whisper(
     )
     with processes.local_main_process_first():
         start = checkpoint_folder(recipe.model, progress)
-    planner = Planner(start, recipe, kind, save_every, progress)
-    stages = planner.stages(speech, singing, validation, result)
+    with explained(recipe.model):
+        planner = Planner(start, recipe, kind, save_every, progress)
+        stages = planner.stages(speech, singing, validation, result)
     data = digest([(each.text, each.translation, each.seconds) for each in (*singing, *speech)])
     run = {**msgspec.structs.asdict(recipe), "data": data, "step_size": planner.step_size}
     with processes.main_process_first():
@@ -64,8 +66,9 @@ def train_whisper(
     if is_finished(result):
         progress.notice(f"{result} was finished by an earlier run.")
         return
-    for stage in [stage for stage in stages if not is_finished(stage.result)]:
-        run_stage(stage, progress)
+    with explained(recipe.model):
+        for stage in [stage for stage in stages if not is_finished(stage.result)]:
+            run_stage(stage, progress)
     progress.notice(f"Wrote {result}; `singline transcribe` takes that folder as its --model.")
 
 

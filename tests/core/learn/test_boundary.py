@@ -92,7 +92,9 @@ def test_a_head_is_kept_only_if_it_wins(folder, own_heads):
 
 
 def test_evaluate_prints_each_song_and_group(folder):
-    lines = CliRunner().invoke(cli, ["evaluate", str(folder)]).stdout.splitlines()
+    timing, words = CliRunner().invoke(cli, ["evaluate", str(folder)]).stdout.strip().split("\n\n")
+    assert words.startswith("Words") and float(words.split()[-1]) < 25
+    lines = timing.splitlines()
     assert [line.split()[0] for line in lines[1:6]] == ["a", "b", "c", "ALL", "ALL"]
     median_ms, close_share = map(float, lines[1].split()[3:5])
     assert median_ms < 50
