@@ -27,6 +27,7 @@ class Block(NamedTuple):
     end: Stamp | None
     doubtful: bool
     confidence: float | None = None
+    unclear: bool = False  # transcribed, and perhaps misheard
 
 
 class LineBlocks:
@@ -62,15 +63,14 @@ class LineBlocks:
         word = self.line.words[index]
         part, lane = Part(self.line.id, word.id), Lane(self.line.voice, word.backing)
         doubtful = self.doubtful and is_doubtful(word, DOUBTFUL_BELOW)
-        span = beats[0].start_ms, beats[-1].end_ms
-        blocks = [
-            Block(part, lane, *span, word.text, word.start, word.end, doubtful, word.confidence)
-        ]
+        span, doubt = (beats[0].start_ms, beats[-1].end_ms), (doubtful, word.confidence)
+        unclear = doubtful and word.unclear
+        blocks = [Block(part, lane, *span, word.text, word.start, word.end, *doubt, unclear)]
         for at, (beat, piece) in enumerate(zip(beats, word.syllables, strict=True)):
             text = piece.reading or piece.text or "–"
             span, own = (beat.start_ms, beat.end_ms), part._replace(syllable=at)
             edges = piece.start, piece.end
-            blocks.append(Block(own, lane, *span, text, *edges, doubtful, word.confidence))
+            blocks.append(Block(own, lane, *span, text, *edges, *doubt, unclear))
         return blocks
 
 

@@ -17,7 +17,6 @@ _PATHS = {
     "pause": "M7 5h3v14H7zM14 5h3v14h-3z",
     "loop": "M17 3l3 3-3 3M20 6H8a4 4 0 0 0-4 4v1M7 21l-3-3 3-3M4 18h12a4 4 0 0 0 4-4v-1",
     "click": "M9.5 4h5L19 20H5zM12 16l7-10M6 16h12",
-    "follow": "M7 4v16M11 12h9M16 8l4 4-4 4",
     "align": "M4 10v4M8 6v12M12 3v18M16 8v8M20 11v2",
     "next": "M5 21V4M5 5h13l-3 4 3 4H5",
     "accept": "M4 13l5 5L20 7",

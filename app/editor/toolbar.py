@@ -17,7 +17,8 @@ from singline.core.song.stems import StemKind
 
 # For each action its icon, and a caption if it has one.
 _FILES = {"open": ("open", ""), "save": ("save", ""), "undo": ("undo", ""), "redo": ("redo", "")}
-_PLAYING = {"loop": ("loop", ""), "clicks": ("click", ""), "follow": ("follow", "")}
+_PLAYING = {"loop": ("loop", ""), "clicks": ("click", "")}
+_SOUNDS = {"Mix": None, "Vocals": StemKind.VOCALS, "No vocals": StemKind.ACCOMPANIMENT}
 _TIMING = {
     "align": ("align", "Align"),
     "tapping": ("tap", "Tap"),
@@ -41,8 +42,7 @@ class Toolbar(QToolBar):
         speed = _Choice("Speed, at the same pitch", speeds, lambda: listening.speed)
         speed.chosen.connect(listening.set_speed)
         listening.changed.connect(speed.follow)
-        sounds = {"Mix": None, **{kind.title(): kind for kind in StemKind}}
-        self.sound = _Choice("The sound to show and play", sounds, lambda: stemming.shown)
+        self.sound = _Choice("The sound to show and play", _SOUNDS, lambda: stemming.shown)
         self.sound.chosen.connect(lambda kind: commands.actions[f"show-{kind or 'mix'}"].trigger())
         stemming.changed.connect(self.sound.follow)
         self._add(_FILES)

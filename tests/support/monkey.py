@@ -32,6 +32,7 @@ class Monkey:
             for name, action in ACTIONS.items()
             if not (name.startswith(unfit) or action.title.endswith("…"))
         ]
+        user.window.resize(800, 520)  # painting is most of the cost
         # A refusal is a fair answer to a random request.
         user.window.messages.tell = lambda text, details=(): self._told(text)
 
