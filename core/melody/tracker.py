@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from singline.core.melody.curve import midi_of
+from singline.core.melody.curve import folded, midi_of
 from singline.core.melody.foreground import foreground
 from singline.core.models.hearing import RATE, Floats
 
@@ -18,7 +18,7 @@ STEP_MS = 1000 * _HOP / RATE
 _WINDOW = 750 * _HOP  # 12 s: longer than twice a held note, which must not pass for background
 _CONTEXT_FRAMES = 16  # a little more than the network looks each way
 _CONTEXT = _CONTEXT_FRAMES * _HOP
-_PLAIN = 0.9  # a frame this sure in the mix needs no second opinion
+_SURE_MIX, _SURE_FOREGROUND = 0.9, 0.8
 _QUIET_PEAK, _MOST_GAIN = 0.25, 100  # the network does not even out levels itself
 
 
@@ -31,11 +31,17 @@ def track(blocks: Iterable[Floats]) -> tuple[Floats, Floats]:
     for window in _windows(blocks):
         gain = _QUIET_PEAK / max(float(np.abs(window).max()), _QUIET_PEAK / _MOST_GAIN)
         window = window * np.float32(max(gain, 1))
-        mix, forward = _heard(tracker, window.mean(axis=1)), _heard(tracker, foreground(window))
-        surer = np.where(mix[1] >= np.minimum(forward[1], _PLAIN), mix, forward)
-        found.append(surer[:, _CONTEXT_FRAMES:-_CONTEXT_FRAMES])
+        both = _heard(tracker, window.mean(axis=1)), _heard(tracker, foreground(window))
+        found.append(_likelier(*both)[:, _CONTEXT_FRAMES:-_CONTEXT_FRAMES])
     midi, sureness = np.concatenate(found, axis=1)
     return midi, sureness
+
+
+def _likelier(mix: Floats, forward: Floats) -> Floats:
+    """The surer of each frame. If both are sure, the mix is finer but may hear an instrument."""
+    agree = np.abs(folded(mix[0] - forward[0])) <= 1
+    bar = np.where(agree, mix[1], np.minimum(mix[1], _SURE_FOREGROUND))
+    return np.where((forward[1] > bar) & ~(agree & (mix[1] >= _SURE_MIX)), forward, mix)
 
 
 def _heard(tracker: "SwiftF0", samples: Floats) -> Floats:

@@ -44,9 +44,11 @@ def tune_of(song: Song, finder: Finder | None) -> Iterator[Sung]:
         line, lead = timed.line, _lead(timed)
         for part, beat in zip(parts_of([line], Level.SYLLABLE), timed.beats, strict=True):
             span = Span(beat.start_ms, beat.end_ms)
+            if span.end_ms <= span.start_ms:
+                continue
             if is_charted(beat.notes):
                 notes = tuple(notes_of(beat))
-            elif not line.words[beat.word].start or span.end_ms <= span.start_ms:
+            elif not line.words[beat.word].start:
                 continue
             elif beat.backing and _shared_ms(span, lead):
                 continue  # one curve cannot tell two voices, and exports join it to the lead

@@ -22,7 +22,7 @@ from singline.core.tasks.export import wants_notes
 from singline.core.tasks.load import audio_of
 from singline.core.tasks.separate import ready_source, recording_of, source_of
 
-_TRACKING = 1  # counts changes to `melody.tracker` that make cached curves stale
+_TRACKING = 2  # counts changes to `melody.tracker` that make cached curves stale
 _PITCHLESS = (AUTO, "fast")  # models that are not worth asking for a pitch
 
 

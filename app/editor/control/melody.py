@@ -1,6 +1,6 @@
 """The melody's commands: finding the pitch, and opening and sounding the piano roll."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -17,9 +17,9 @@ from singline.core.audio.tones import Tone
 from singline.core.melody import edits
 from singline.core.melody.curve import Curve
 from singline.core.melody.finder import Finder
-from singline.core.song.document import NoteKind, Song
+from singline.core.song.document import NoteKind
 from singline.core.song.marks import Edge
-from singline.core.song.parts import Level
+from singline.core.song.parts import Level, Part
 
 if TYPE_CHECKING:
     from singline.app.editor.window import Window
@@ -52,7 +52,8 @@ MELODY_MENU: Menu = [
         A("note-golden", "Golden Note", "8", lambda w: w.melody.notes.mark(NoteKind.GOLDEN)),
         A("note-rap", "Rap Note", "9", lambda w: w.melody.notes.mark(NoteKind.RAP)),
         A("note-free", "Unscored Note", "0", lambda w: w.melody.notes.mark(NoteKind.UNSCORED)),
-        A("note-again", "Find Selected Notes Again", "Shift+F9", lambda w: w.melody.find_again()),
+        A("note-again", "Find Selected Notes Again", "Shift+F9",
+          lambda w: w.melody.find(w.session.parts)),
     ],
 ]
 # fmt: on
@@ -93,17 +94,13 @@ class Melody(QObject):
         window.modelling.aligned.connect(self._recall)
         window.desk.timeline.installEventFilter(self)
 
-    def find(self) -> None:
-        """Keep the model's notes in the song, and show them."""
+    def find(self, released: Sequence[Part] = ()) -> None:
+        """Keep the model's notes in the song, and show them. `released` parts get its notes too."""
         from singline.core.tasks.melody import check_singable
 
         self._session.require_audio()
         check_singable(self._session.song)
-        self._with_pitch(self._store)
-
-    def find_again(self) -> None:
-        parts = self._session.parts
-        self._with_pitch(lambda finder: self._store(finder, lambda s: edits.release(s, parts)))
+        self._with_pitch(partial(self._store, released))
 
     def toggle_roll(self) -> None:
         if self._roll.is_open:
@@ -156,10 +153,12 @@ class Melody(QObject):
             work = partial(self._window.model.run, partial(pitch_curve, self._session.song))
             self._errand.start("Finding the pitch", work, done)
 
-    def _store(self, finder: Finder, first: Callable[[Song], Song] = lambda song: song) -> None:
+    def _store(self, released: Sequence[Part], finder: Finder) -> None:
         from singline.core.tasks.melody import notes_summary, with_found_notes
 
-        self._session.edit("Find Notes", lambda song: with_found_notes(first(song), finder))
+        self._session.edit(
+            "Find Notes", lambda song: with_found_notes(edits.release(song, released), finder)
+        )
         self._open_roll()
         self._window.messages.say(f"{notes_summary(self._session.song)} {_ADVICE}")
 

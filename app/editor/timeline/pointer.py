@@ -171,4 +171,5 @@ def describe(block: Block, *, times: bool = True) -> str:
         facts.append("pinned")
     elif block.confidence is not None:
         facts.append(f"{block.confidence:.0%} sure")
+    facts += ["perhaps misheard"] * block.unclear
     return "  ·  ".join(facts)
