@@ -74,14 +74,19 @@ def _fitting(beats: Sequence[Beat]) -> list[bool]:
         if not beats[at].backing:
             limit = beats[at].start_ms
         elif limit is not None:
-            fits[at] = beats[at].end_ms <= limit
+            fits[at] = _sung_until(beats[at]) <= limit
     sung_until = 0
     for at, beat in enumerate(beats):
         if not beat.backing:
-            sung_until = beat.end_ms
+            sung_until = _sung_until(beat)
         elif beat.start_ms < sung_until:
             fits[at] = False
     return fits
+
+
+def _sung_until(beat: Beat) -> int:
+    """A start with no end lasts only until whatever follows, lead or backing."""
+    return beat.start_ms + 1 if beat.stated and not beat.ended else beat.end_ms
 
 
 def _joined(run: list[Beat], leader: Beat) -> Beat:

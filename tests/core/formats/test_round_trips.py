@@ -69,7 +69,7 @@ def test_what_a_format_declares_comes_back(format, song):
             assert {place: found.get(place) for place in wanted} == close(wanted)
 
     if Feature.NOTES in keeps:
-        kept = "pitch" if format.name == "ultrastar" else "scored_pitch"  # MIDI plays only those
+        kept = "scored_pitch" if format.name in ("midi", "kar") else "pitch"  # MIDI plays no rap
         pitches = [[getattr(note, kept) for note in each.notes] for each in (song, back)]
         assert [p for p in pitches[1] if p != 60] == [p for p in pitches[0] if p not in (60, None)]
 

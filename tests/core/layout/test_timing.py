@@ -49,3 +49,8 @@ def test_rounding_leaves_no_empty_or_overlapping_beat():
 def test_a_syllable_with_no_text_prolongs_the_one_before():
     assert flowed(line("空^そ/^ら", 0)) == [("空", 0, 800)]
     assert flowed(line("空^そ/^ら", 0), grain=Grain.MORAE) == [("空", 0, 400), ("", 400, 800)]
+
+
+def test_backing_words_with_only_their_starts_keep_them():
+    each = with_times("(oh) you (ah) me", (0, None), (300, None), (600, None), (900, None))
+    assert [start for _, start, _ in flowed(each, 10)] == [0, 300, 600, 900]
