@@ -80,7 +80,7 @@ def _lacking(subject: str, purpose: str, error: Exception) -> Check:
     missing = [name for name in packages if sys.platform == "linux" and not _loads(name)]
     if not missing:
         found = f"{purpose} needs Qt, which does not load ({error})."
-        return Check(subject, Health.FAULT, found, "Install Singline again.")
+        return Check(subject, Health.FAULT, found, "Install what that names, or Singline again.")
     found = f"{purpose} needs system libraries that are missing: {', '.join(missing)}."
     fix = f"On Debian or Ubuntu: sudo apt-get install {' '.join(map(packages.get, missing))}"
     return Check(subject, Health.FAULT, found, fix)
