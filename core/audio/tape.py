@@ -35,9 +35,10 @@ class Tape:
         self.complete = False
         self._length = 0
         self._lock = Lock()
+        folder = cache_folder()
         with suppress(OSError):  # a short tape never needs it
-            cache_folder().mkdir(parents=True, exist_ok=True)
-        self._file = SpooledTemporaryFile(IN_MEMORY_BYTES, dir=cache_folder())  # noqa: SIM115
+            folder.mkdir(parents=True, exist_ok=True)
+        self._file = SpooledTemporaryFile(IN_MEMORY_BYTES, dir=str(folder))  # noqa: SIM115
         weakref.finalize(self, self._file.close)
 
     def __len__(self) -> int:

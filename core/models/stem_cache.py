@@ -13,6 +13,8 @@ from singline.core.models.cache import trim
 
 MAX_BYTES = 4_000_000_000
 
+Pairs = Iterable[tuple[Samples, Samples]]  # blocks of vocals and of accompaniment
+
 _NAMES = ("vocals", "accompaniment")
 
 
@@ -31,8 +33,7 @@ def holds(key: str) -> bool:
     return False
 
 
-def save(key: str, rate: int, pairs: Iterable[tuple[Samples, Samples]]) -> None:
-    """From blocks of vocals and accompaniment."""
+def save(key: str, rate: int, pairs: Pairs) -> None:
     try:
         _folder().mkdir(parents=True, exist_ok=True)
         trim(_folder(), MAX_BYTES)

@@ -1,11 +1,10 @@
 """Taking in the result of a background job without losing what was edited meanwhile."""
 
-import math
-
 from msgspec.structs import replace
 
 from singline.core.song.document import Line, Row, Song, Word
-from singline.core.song.marks import Lane, Mark, Slot, slots_of, with_stamps
+from singline.core.song.lanes import misfits
+from singline.core.song.marks import Slot, slots_of, with_stamps
 from singline.core.song.parts import changed_lines
 
 
@@ -64,25 +63,11 @@ def _merged_rows(base: Song, result: Song, current: Song) -> list[Row]:
 
 def _without_misfits(merged: Song, current: Song) -> Song:
     """An incoming word whose times cross the ones that stay is left untimed."""
-    changed = set(changed_lines(current, merged))
-    if not changed:
+    if not changed_lines(current, merged):
         return merged
-    pins = {s.mark for s in slots_of(merged.lines) if s.stamp and s.stamp.pinned}
     staying = {(s.mark, s.stamp) for s in slots_of(current.lines) if s.stamp}
-    lanes: dict[Lane, list[Slot]] = {}
-    for slot in slots_of(merged.lines):
-        lanes.setdefault(slot.lane, []).append(slot)
-    cleared: dict[Mark, None] = {}
-    for slots in lanes.values():
-        timed = [(s.mark, s.stamp.ms, s.mark in pins or s[1:] in staying) for s in slots if s.stamp]
-        ceilings = [math.inf]
-        for _, ms, stays in reversed(timed):
-            ceilings.append(ms if stays else ceilings[-1])
-        floor, misfits = 0, set()
-        for (mark, ms, stays), ceiling in zip(timed, reversed(ceilings), strict=False):
-            if stays or floor <= ms <= ceiling:
-                floor = ms
-            else:
-                misfits.add(mark.part[:2])
-        cleared |= {m: None for m, _, stays in timed if not stays and m.part[:2] in misfits}
-    return with_stamps(merged, cleared)
+
+    def stays(slot: Slot) -> bool:
+        return bool(slot.stamp and slot.stamp.pinned) or (slot.mark, slot.stamp) in staying
+
+    return with_stamps(merged, dict.fromkeys(misfits(slots_of(merged.lines), stays)))

@@ -15,7 +15,7 @@ from singline.core.base.clock import clock_text
 from singline.core.base.errors import AudioError, LyricsError
 from singline.core.base.progress import Progress
 from singline.core.models import listen as listening
-from singline.core.models.catalog import AUTO
+from singline.core.models.catalog import AUTO, MODELS
 from singline.core.models.hearing import Hearing
 from singline.core.render.backdrop import picture_size
 from singline.core.song.document import Recording, Song
@@ -117,7 +117,12 @@ def listen(
 def hearing_of(
     song: Song, progress: Progress, *, model: str, device: str, use_cache: bool = True
 ) -> Hearing:
-    name, language = _model(song, model), _language(song)
+    name, language = _model(song, model, device), _language(song)
+    if name == AUTO and song.model:
+        progress.notice(
+            f"This song was timed by {song.model}, which is not on this computer; "
+            "name that model to have it fetched."
+        )
     source = ready_source(recording_of(song), progress, device)
     return listening.hear(source, name, language, progress, device=device, use_cache=use_cache)
 
@@ -134,7 +139,7 @@ def hearing_downloads(
     song: Song, model: str = AUTO, device: str = "auto"
 ) -> list[listening.Download]:
     """What `listen` would have to fetch first. Asks nothing of the network."""
-    pending = listening.pending_download(_model(song, model), _language(song), device)
+    pending = listening.pending_download(_model(song, model, device), _language(song), device)
     return vocals_downloads(recording_of(song)) + ([pending] if pending else [])
 
 
@@ -144,9 +149,12 @@ def _aligner(hearing: Hearing, song: Song) -> "Aligner":
     return Aligner(hearing, recording_of(song).from_ms)
 
 
-def _model(song: Song, asked: str) -> str:
-    """A project keeps the model that timed it."""
-    return song.model if asked == AUTO and song.model else asked
+def _model(song: Song, asked: str, device: str) -> str:
+    """A project keeps the model that timed it, but may not have a stranger's model fetched."""
+    if asked != AUTO or not song.model:
+        return asked
+    at_hand = song.model in MODELS or not listening.pending_download(song.model, None, device)
+    return song.model if at_hand else AUTO
 
 
 def _language(song: Song) -> str | None:

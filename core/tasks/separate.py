@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 from msgspec.structs import replace
 
 from singline.core.audio.clip import Clip, open_clip
@@ -21,10 +22,12 @@ from singline.core.models.separators import (
     separator_name,
     vocal_networks,
 )
+from singline.core.models.stem_cache import Pairs
 from singline.core.song.document import Recording, Song
 from singline.core.song.stems import Stem, StemKind
 
 _SAME_LENGTH_MS = 100
+_NO_VOCALS = 1e-4  # of the accompaniment's energy: 40 dB down
 
 
 def separate(
@@ -133,7 +136,18 @@ def _fill_cache(recording: Recording, progress: Progress, device: str) -> None:
     length_ms = _end_ms(recording) - recording.from_ms
     with open_clip(clip, Progress(lambda _: progress.check())) as stream:
         mix = stream.at_rate(separator.rate).reporting(progress, "Separating", length_ms)
-        stem_cache.save(key, separator.rate, separator.split(mix.blocks))
+        stem_cache.save(key, separator.rate, _judged(separator.split(mix.blocks), progress))
+
+
+def _judged(pairs: Pairs, progress: Progress) -> Pairs:
+    energies = np.zeros(2)
+    for pair in pairs:
+        energies += [np.square(stem).sum() for stem in pair]
+        yield pair
+    if not energies.any():
+        raise AudioError("The recording is silent, so there is nothing to separate.")
+    if energies[0] < _NO_VOCALS * energies[1]:
+        progress.notice("Hardly any vocals were found; is it an instrumental?")
 
 
 def _offset(recording: Recording, path: Path, progress: Progress) -> int:

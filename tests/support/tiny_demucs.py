@@ -8,7 +8,7 @@ TINY = {"channels": 2, "t_layers": 2, "t_heads": 2, "dconv_comp": 2, "segment": 
 PUBLISHED = {"bottom_channels": 512, "dconv_mode": 3, "segment": 7.8}
 
 
-def write_tiny_demucs(folder: Path, name="tiny", networks=1, shape=TINY):
+def write_tiny_demucs(folder: Path, name="tiny", networks=1, shape=TINY, gain=1):
     """With four networks, each has the whole say in one stem, as in `htdemucs_ft`."""
     import torch
     from demucs.htdemucs import HTDemucs
@@ -24,7 +24,8 @@ def write_tiny_demucs(folder: Path, name="tiny", networks=1, shape=TINY):
     }
     for number in range(networks):
         torch.manual_seed(number)
-        weights = {key: value.half() for key, value in HTDemucs(**shape).state_dict().items()}
+        state = HTDemucs(**shape).state_dict()
+        weights = {key: gain * value.half() for key, value in state.items()}
         save_file(weights, folder / f"net{number}.safetensors", metadata)
     bag = {"models": [f"net{number}" for number in range(networks)]}
     if networks == len(STEMS):

@@ -8,6 +8,7 @@ from singline.app.editor.session import Session
 from singline.core.base.errors import LyricsError
 from singline.core.song import restructure, retime
 from singline.core.song.document import Line, Song, Span
+from singline.core.song.lanes import set_backing
 from singline.core.song.marks import Edge
 from singline.core.song.order import Reach
 from singline.core.song.parts import Level, Part, changed_lines, with_neighbours, word_of
@@ -83,17 +84,11 @@ class Editing:
         session = self._session
         if session.focus.level is Level.LINE:
             lines = [session.blocks.by_id[line_id].line for line_id in session.line_ids]
-            words = [Part(line.id, word.id) for line in lines for word in line.words]
+            words = [word for line in lines for word in line.words]
         else:
-            words = list(session.parts)
-        backing = not word_of(session.song, words[0]).backing
-
-        def mark(song: Song) -> Song:
-            for part in words:
-                song = restructure.change_word(song, part, backing=backing)
-            return song
-
-        self.apply("Backing Vocals", mark, Depth.FILL)
+            words = [word_of(session.song, part) for part in session.parts]
+        ids, backing = {word.id for word in words}, not words[0].backing
+        self.apply("Backing Vocals", lambda song: set_backing(song, ids, backing), Depth.FILL)
 
     def overrule(self, row_ids: Sequence[int]) -> None:
         """Set sung lines aside, or have rows that were set aside sung."""

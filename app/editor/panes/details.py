@@ -11,7 +11,7 @@ from singline.app.editor.session import Session
 from singline.app.editor.timeline.pointer import describe
 from singline.app.editor.timeline.view import clock, read_clock
 from singline.app.editor.widgets import Field, column, form, label, row
-from singline.core.song.document import Song
+from singline.core.song.lanes import set_singer
 from singline.core.song.marks import Edge
 from singline.core.song.parts import Level, Part, at_level, line_of, word_of
 from singline.core.song.restructure import change_line, change_word, set_syllables
@@ -91,9 +91,5 @@ class Details(QWidget):
         self._editing.apply("Set Translation", change)
 
     def _set_singer(self, text: str) -> None:
-        def change(song: Song) -> Song:
-            for line_id in self._session.line_ids:
-                song = change_line(song, Part(line_id), voice=text.strip())
-            return song
-
-        self._editing.apply("Set Singer", change)
+        change = partial(set_singer, line_ids=self._session.line_ids, voice=text.strip())
+        self._editing.apply("Set Singer", change, Depth.FILL)

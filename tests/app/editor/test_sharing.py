@@ -86,7 +86,7 @@ def test_opening_a_project_fetches_nothing_and_writes_only_singlines_own_files(
         user.settle()
     finally:
         hub.close()
-    assert "“htdemucs” model (84 MB) and the “someone/tiny” model" in user.asked[0]
+    assert "“htdemucs” model (84 MB) and the “fast” model" in user.asked[0]
     assert (hub.requests, files()) == ([], before)
 
 

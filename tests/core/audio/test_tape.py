@@ -1,3 +1,4 @@
+import tracemalloc
 from itertools import islice
 
 import numpy as np
@@ -35,6 +36,25 @@ def test_a_file_is_read_sample_for_sample(tmp_path):
     soundfile.write(tmp_path / "a.wav", samples, RATE)
     tape = read_tape(Clip(tmp_path / "a.wav"), Progress())
     assert np.abs(tape.stereo(0, len(tape)) - samples).max() <= 1
+
+
+def test_a_long_tape_moves_to_the_disk_unnoticed(tmp_path, monkeypatch):
+    monkeypatch.setenv("SINGLINE_HOME", str(tmp_path))
+    monkeypatch.setattr("singline.core.audio.tape.IN_MEMORY_BYTES", 50_000)
+    sound = np.resize(NOISE.mono(0, len(NOISE)), 60 * RATE)
+    tracemalloc.start()
+    tape = tape_of(sound)
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert held < len(sound)  # a quarter of what its samples take
+    assert np.array_equal(tape.mono(-5, len(sound) + 5), np.pad(sound, 5))
+
+
+@pytest.mark.parametrize("step", [3, 5000])
+def test_windows_are_the_same_whether_they_overlap_or_not(step):
+    starts = np.arange(-2, 9) * step
+    expected = [NOISE.mono(start, start + 100) for start in starts]
+    assert np.array_equal(NOISE.windows(starts, 100), expected)
 
 
 @given(st.sampled_from([1, 8, 32, 64, 512, 1024, 8192]), st.integers(-3, 22))

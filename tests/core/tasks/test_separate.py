@@ -103,6 +103,17 @@ def test_no_file_is_replaced_unasked_and_no_input_ever(mix, tmp_path):
         write_stems(with_stem(song, VOCALS, own, Progress()), None, Progress(), force=True)
 
 
+def test_silence_is_refused_and_a_lack_of_vocals_is_remarked_on(model, tmp_path, cached):
+    silent = attach_audio(Song(), write(tmp_path / "a.wav", np.zeros(RATE)))
+    with pytest.raises(AudioError, match="is silent"):
+        separate(silent, Progress(), model=model)
+    assert not list(cached.iterdir())
+    deaf, notices = write_tiny_demucs(tmp_path / "deaf", gain=0), []
+    noise = write(tmp_path / "b.wav", 0.3 * np.sin(np.arange(RATE)))
+    separate(attach_audio(Song(), noise), Progress(on_notice=notices.append), model=str(deaf))
+    assert "instrumental" in notices[0]
+
+
 def test_a_missing_extra_names_its_install_command(song, model, monkeypatch):
     monkeypatch.delitem(sys.modules, "singline.core.models.separator", raising=False)
     monkeypatch.setitem(sys.modules, "demucs.apply", None)
