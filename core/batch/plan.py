@@ -39,8 +39,8 @@ def plan(folder: Path, options: Options, progress: Progress) -> list[Item]:
         name = found.audio.relative_to(root)
         place = target / name
         output = place if format is embedded.FORMAT else place.with_suffix(format.suffixes[0])
-        paths = (_as_spelled(path, listing) for path in (output, place.with_suffix(SUFFIX)))
-        item = Item(str(name), found.audio, *paths)
+        project = _as_spelled(place.with_suffix(SUFFIX), listing)
+        item = Item(str(name), found.audio, _as_spelled(output, listing), project)
         try:
             items.append(_decided(item, found, options))
         except SinglineError as error:

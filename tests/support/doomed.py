@@ -34,8 +34,8 @@ def batching(folder, version, progress):
     from singline.core.base.files import write_atomically
     from support.library import word_synced
 
-    write_atomically(folder / "song.lrc", word_synced(f"Take{version}").encode())
-    align_folder(folder)
+    write_atomically(folder / "album" / "brief.lrc", word_synced(f"Take{version}").encode())
+    align_folder(folder / "album")
 
 
 def caching(folder, version, progress):

@@ -18,12 +18,10 @@ from singline.core.models.listen import hear_samples
 from singline.core.song.project import open_project, save_project
 from singline.core.tasks.align import attach_audio
 from support import doomed
-from support.library import add_song, files_in
+from support.library import add_silence, add_song, files_in
 from support.local_hub import LocalHub
 from support.timed_songs import timed_song
 from support.tiny_lyrics import sing, tiny_lyrics
-
-_QUICK_WINDOW_S = 0.1
 
 
 def kill_repeatedly(name, folder, times, rng):
@@ -47,6 +45,8 @@ def kill_repeatedly(name, folder, times, rng):
 def _kill_quick(name, folder, times, rng):
     work = folder / "work"
     audio = add_song(work, "song")
+    (work / "album").mkdir()
+    add_silence(work / "album", "brief", seconds=1)
     for version in (0, 1):
         song = timed_song(*[f"take {version} of a long|er line"] * 4)
         save_project(
@@ -58,9 +58,11 @@ def _kill_quick(name, folder, times, rng):
         return _whole(files_in(work))
 
     finish(0)
+    began = time.monotonic()
     versions, caught = [finish(1), finish(0)], 0
+    window_s = 2 * (time.monotonic() - began)
     for _ in range(times):
-        _kill(name, work, rng.uniform(0, _QUICK_WINDOW_S), with_children=False)
+        _kill(name, work, rng.uniform(0, window_s), with_children=False)
         for file, content in _whole(files_in(work)).items():
             assert content in [version[file] for version in versions], f"{file} is corrupt"
         assert _whole(files_in(work)).keys() == versions[0].keys(), "a file is lost"

@@ -4,7 +4,7 @@ from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -52,7 +52,9 @@ class QueueView(QDialog):
             lambda: queue.check(queue.options._replace(format=self.format.currentData()))
         )
         self._choose = button("Choose…", queue.choose)
-        self.songs = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True)
+        self.songs = QTreeWidget()
+        self.songs.setRootIsDecorated(False)
+        self.songs.setUniformRowHeights(True)
         self.songs.setAccessibleName("Songs in the folder")
         self.songs.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.songs.setHeaderLabels(["Song", "Status", "Note"])
@@ -73,6 +75,8 @@ class QueueView(QDialog):
         self._start = button("Start", queue.start, primary=True)
         self._stop = button("Stop", queue.stop)
         self._arrange()
+        self._counting = QTimer(self, singleShot=True)  # once for any number of changed songs
+        self._counting.timeout.connect(self._show_state)
         queue.listed.connect(self._list)
         queue.item_changed.connect(self._show_item)
         window.jobs.changed.connect(self._show_progress)
@@ -107,7 +111,7 @@ class QueueView(QDialog):
 
     def _show_item(self, item: Item) -> None:
         self._fill(item)
-        self._show_state()
+        self._counting.start()
 
     def _fill(self, item: Item) -> None:
         queue, line, theme = self._queue, self._rows[item.audio], theme_of(self)
