@@ -13,6 +13,8 @@ from singline.app.cli.main import cli
 from singline.core import align_folder, open_song
 from singline.core.base.folders import cache_folder
 from singline.core.batch.items import Status
+from singline.core.models import store
+from singline.core.models.devices import DEVICES
 from support import doomed
 from support.kills import kill_repeatedly
 from support.library import SHEET, add_silence, add_song, files_in, own_ledger, word_synced
@@ -84,6 +86,19 @@ def test_two_runs_at_once_leave_whole_files_that_a_third_knows(music):
     assert [open_song(path).sheet for path in music.glob("*.elrc")] == ["Hello there"] * 13
     assert {item.status for item in align_folder(music)} == {Status.UNCHANGED}
     assert not list(music.glob(".*"))
+
+
+@pytest.mark.parametrize("at", [0, 999_000])
+def test_a_conversion_that_is_damaged_in_place_counts_as_missing(tmp_path, monkeypatch, at):
+    monkeypatch.setenv("SINGLINE_HOME", str(tmp_path))
+    (folder := store.folder_of("fast", DEVICES["cpu"])).mkdir(parents=True)
+    (folder / "tokenizer.json").write_bytes(b"x" * 1_000_000)
+    store.write_manifest(folder, "fast", "parakeet", tmp_path)
+    assert store.find("fast", DEVICES["cpu"])
+    with (folder / "tokenizer.json").open("rb+") as file:
+        file.seek(at)
+        file.write(bytes(512))
+    assert store.find("fast", DEVICES["cpu"]) is None
 
 
 def test_a_project_from_a_newer_version_is_named_and_never_touched(music):

@@ -3,6 +3,7 @@
 import hashlib
 import platform
 import re
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
@@ -25,6 +26,7 @@ Family = Literal["parakeet", "ctc", "whisper"]
 
 _MANIFEST = "manifest.json"
 _DOWNLOADED = "downloaded"
+_CHECKED_BYTES = 2**18  # at each end of a file; reading gigabytes would slow every run
 
 
 class Manifest(msgspec.Struct, frozen=True):
@@ -34,6 +36,7 @@ class Manifest(msgspec.Struct, frozen=True):
     machine: str  # a cache that moved to another kind of processor must be converted again
     checkpoint: str  # the folder of the original weights, which torch reads
     sizes: tuple[tuple[str, int], ...]  # of the converted files
+    checksum: int  # of their ends, where the headers are
 
 
 class Converted(msgspec.Struct, frozen=True):
@@ -72,6 +75,7 @@ def find(name: str, device: Device) -> Converted | None:
         folder = folder_of(name, device)
         manifest = msgspec.json.decode((folder / _MANIFEST).read_bytes(), type=Manifest)
         whole = (manifest.sizes, manifest.machine) == (_sizes(folder), platform.machine())
+        whole = whole and manifest.checksum == _checksum(folder)
     except (OSError, msgspec.DecodeError):
         return None
     if device.uses_torch and not any(Path(manifest.checkpoint).glob("model*.safetensors")):
@@ -81,7 +85,8 @@ def find(name: str, device: Device) -> Converted | None:
 
 def write_manifest(folder: Path, name: str, family: Family, checkpoint: Path) -> Manifest:
     revision = checkpoint.name if repository_of(name) else folder_revision(checkpoint)
-    manifest = Manifest(name, family, revision, platform.machine(), str(checkpoint), _sizes(folder))
+    machine, sizes, checksum = platform.machine(), _sizes(folder), _checksum(folder)
+    manifest = Manifest(name, family, revision, machine, str(checkpoint), sizes, checksum)
     (folder / _MANIFEST).write_bytes(msgspec.json.encode(manifest))
     return manifest
 
@@ -113,7 +118,20 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
 
 
-def _sizes(folder: Path) -> tuple[tuple[str, int], ...]:
+def _files(folder: Path) -> list[Path]:
     # File managers leave hidden files in whatever they show.
-    files = (path for path in folder.rglob("[!.]*") if path.is_file() and path.name != _MANIFEST)
-    return tuple(sorted((path.name, path.stat().st_size) for path in files))
+    return sorted(p for p in folder.rglob("[!.]*") if p.is_file() and p.name != _MANIFEST)
+
+
+def _sizes(folder: Path) -> tuple[tuple[str, int], ...]:
+    return tuple(sorted((path.name, path.stat().st_size) for path in _files(folder)))
+
+
+def _checksum(folder: Path) -> int:
+    crc = 0
+    for path in _files(folder):
+        with path.open("rb") as file:
+            crc = zlib.crc32(file.read(_CHECKED_BYTES), crc)
+            file.seek(max(path.stat().st_size - _CHECKED_BYTES, file.tell()))
+            crc = zlib.crc32(file.read(), crc)
+    return crc
