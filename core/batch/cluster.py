@@ -16,6 +16,7 @@ from singline.core.batch.spread import Failure, Item, Result, attempt_resident, 
 
 with needing("cluster", "A cluster"):
     from distributed import Client, Future, KilledWorker
+    from distributed.comm import get_address_host_port
 
 _CONNECT_S = 10
 _POLL_S = 0.5
@@ -41,6 +42,7 @@ def on_cluster(
 def _connect(address: str) -> Client:
     logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs each error that it raises
     try:
+        get_address_host_port(address)  # a client that is given nonsense cannot even be closed
         return Client(address, timeout=_CONNECT_S, set_as_default=False)
     except (OSError, ValueError) as error:
         raise SinglineError(

@@ -82,5 +82,6 @@ def test_a_scheduler_that_is_not_there_is_named(music, monkeypatch):
     add_song(music, "a", lrc=word_synced())
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
-        with pytest.raises(SinglineError, match="No Dask scheduler answers"):
-            align_folder(music, scheduler=f"tcp://127.0.0.1:{deaf.getsockname()[1]}")
+        for address in (f"tcp://127.0.0.1:{deaf.getsockname()[1]}", "", "127.0.0.1:port"):
+            with pytest.raises(SinglineError, match="No Dask scheduler answers"):
+                align_folder(music, scheduler=address)
