@@ -35,7 +35,7 @@ FAULTS = [
           "rest = lattice.rest(first, last) - 30; lattice.stray_cost = None"),
     Fault("backing vocals pull the lead",
           "core/align/test_aligner.py::test_backing_vocals_do_not_pull_the_lead",
-          "core/align/script.py", "if word.backing == backing and (", "if ("),
+          "core/text/words.py", "backing=bool(bracketed[core])", "backing=False"),
     Fault("a word repeated at once is timed once",
           "core/align/test_repeats.py",
           "core/align/script.py", "    if words and backing == all(",
@@ -54,7 +54,7 @@ FAULTS = [
           "spoken_line(line, language, engine.alphabet); line.text.encode('latin-1')"),
     Fault("an unspaced Japanese line is one word",
           "core/text/test_words.py::test_words",
-          "core/text/words.py", 'rf"{KANJI_RUN}|{_CORES}"', r'r"\S+"'),
+          "core/text/words.py", 'rf"{KANJI_RUN}|{_CORES}"', r'rf"\S+|{_CORES}"'),
     Fault("small kana and the long-vowel mark are split off",
           "core/text/test_words.py::test_words",
           "core/text/japanese.py", "ャュョヮッｧ-ｰー", "ヮッｧ-ｰ"),
@@ -71,7 +71,7 @@ FAULTS = [
           "core/audio/stretch.py", "            centre = following\n",
           "            block = tape.stereo(due, due + 2 * hop)[(np.arange(hop) * speed).astype(int)]\n"),
     Fault("wireless headphones get no offset",
-          "app/editor/test_playing.py::test_the_tap_test_measures_latency_and_the_cursor_allows_for_it",
+          "app/editor/test_latency.py",
           "app/editor/player.py", "return sent_s - self.latency_ms / 1000", "return sent_s"),
     Fault("a text edit destroys timing",
           "core/text/test_retype.py::test_corrections_joins_and_splits_keep_every_time",
@@ -113,7 +113,7 @@ FAULTS = [
           "core/formats/lrc.py", "blanks.append(time)", "pass"),
     Fault("a dependency is unpinned",
           "packaging/test_dependencies.py::test_every_dependency_has_a_floor_and_a_ceiling",
-          "pyproject.toml", '"click>=8.2,<9"', '"click"'),
+          "pyproject.toml", '"click>=', '"click", "click>='),
 ]
 # fmt: on
 
