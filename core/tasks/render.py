@@ -173,9 +173,20 @@ def _plan(
         song, size = replace(song, style=cdg.fitted(song.style)), cdg.SIZE
     else:
         size = Size(*[round(side * resolution / 2160) * 2 for side in screen_size(song)])
-    layout = lay_out(song, size).shifted(-from_ms)
+    layout = _laid_out(song, size, remarks).shifted(-from_ms)
     remarks += _look_remarks(song.style, layout, allow_missing_glyphs)
     return _Plan(song, outputs, layout, part, footage, sung, remarks)
+
+
+def _laid_out(song: Song, size: Size, remarks: list[str]) -> Layout:
+    """A title often comes from a file's name, so an emoji in it must not stop a render."""
+    layout = lay_out(song, size)
+    if not (unfit := [letter for letter in layout.missing if letter in song.title + song.artist]):
+        return layout
+    remarks.append(f"No font can draw {' '.join(unfit)}, so the title card leaves that out.")
+    without = dict.fromkeys(map(ord, unfit))
+    title, artist = (text.translate(without).strip() for text in (song.title, song.artist))
+    return lay_out(replace(song, title=title, artist=artist), size)
 
 
 def _footage(song: Song, suffix: str, video: Path | None, part: Clip | None) -> Footage | None:

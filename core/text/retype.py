@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from singline.core.song.document import Aside, AsideKind, Line, Origin, Row, Song, Source
+from singline.core.song.lanes import untangled
 from singline.core.text import matching
 from singline.core.text.inherit import Inheritance, Region
 from singline.core.text.letters import folded
@@ -110,7 +111,7 @@ class _Rebuild:
         for field in ("title", "artist"):
             if getattr(song, field) == getattr(self._before, field):
                 song = replace(song, **{field: getattr(self._after, field)})
-        return song
+        return untangled(self._song, song)
 
     def _kept(self, index: int, plan: RowPlan, was: int) -> list[Row]:
         old, earlier = self._old[was], self._before.rows[was]

@@ -25,7 +25,7 @@ def timed_words(song):
 
 
 def test_a_pin_outlasts_the_times_that_it_crosses_and_two_pins_refuse():
-    assert timed_words(set_singer(DUET, [SECOND], "")) == "one two four five six"
+    assert timed_words(set_singer(DUET, [SECOND], "")) == "one four five six"
     unpinned = retime.unpin(DUET, [part_of(DUET, "four")])
     assert timed_words(set_singer(unpinned, [SECOND], "")) == "one two three five six"
     with pytest.raises(LyricsError, match="unpin one"):

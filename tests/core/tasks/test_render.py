@@ -178,6 +178,11 @@ def test_missing_glyphs_are_named_before_rendering(tmp_path):
     assert "\U0010fffd" in small(sung, tmp_path / "out.mp4", allow_missing_glyphs=True)[0]
 
 
+def test_a_title_that_cannot_be_drawn_whole_stops_no_render(tmp_path):
+    titled = replace(short(style={"title_card": True}), title="Song \U0010fffd")
+    assert "title card leaves that out" in small(titled, tmp_path / "out.mp4")[0]
+
+
 def test_what_cannot_be_rendered_is_refused_at_once(tmp_path):
     (text := tmp_path / "notes.mp4").write_text("not a video")
     for sung, name, options, cause in (
