@@ -16,7 +16,7 @@ from singline.core.batch.spread import Failure, Item, Result, attempt_resident, 
 
 with needing("cluster", "A cluster"):
     from distributed import Client, Future, KilledWorker
-    from distributed.comm import get_address_host_port
+    from distributed.comm.addressing import get_address_host_port
 
 _CONNECT_S = 10
 _POLL_S = 0.5
