@@ -11,7 +11,7 @@ from singline.core.align import extras, findings, lanes
 from singline.core.align.bands import banded
 from singline.core.align.confidence import confidences, doubted
 from singline.core.align.ctc_lattice import CtcLattice
-from singline.core.align.head import STEP_MS, Evidence, head_for, head_inputs, run_head
+from singline.core.align.head import STEP_MS, Evidence, evidence_of
 from singline.core.align.lattice import Lattice
 from singline.core.align.passage import Passage
 from singline.core.align.placing import clear, place
@@ -49,7 +49,7 @@ class Aligner:
         self.hearing = hearing
         self._origin_ms = origin_ms
         self._whole = Span(origin_ms, origin_ms + samples_to_ms(hearing.samples, RATE))
-        self._evidence = evidence or run_head(head_for(hearing), *head_inputs(hearing))
+        self._evidence = evidence or evidence_of(hearing)
         self._lattice = _lattice_for(hearing, self._evidence)
         self._voice = _voice_of(hearing, self._evidence)
         self._warm = False

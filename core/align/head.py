@@ -5,7 +5,7 @@ This runs it in NumPy. `core.learn.network` is the same network in torch, for tr
 
 import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.resources import files
 from pathlib import Path
 
@@ -26,6 +26,7 @@ ANY_MODEL = "any"  # the head that reads the spectrum alone
 Weights = Mapping[str, Floats]
 
 _MEL_RANGE = 11  # nats below the loud bands, under which everything is equally silent
+_SPECTRUM_SHARE = 0.2
 _CHUNK, _OVERLAP = 3000, 32  # steps; both are whole frames of any model
 
 
@@ -38,6 +39,7 @@ class Evidence:
     follows: Floats  # the same, by the sound that ended the word before
     ends: Floats  # score for a word that gives way to a pause here, by its last sound
     prior: Floats  # (classes,): the log chance of each class, before listening
+    voice: Floats  # (steps,): the chance that someone is singing
 
     @classmethod
     def of(cls, outputs: Floats, prior: Floats) -> "Evidence":
@@ -45,12 +47,8 @@ class Evidence:
         logits = logits - logits.max(axis=1, keepdims=True)
         sounds = logits - np.log(np.exp(logits).sum(axis=1, keepdims=True))
         # No word begins or ends in silence, so that column holds what all sounds share.
-        return cls(sounds, starts + starts[:, SILENCE:], follows, ends + ends[:, SILENCE:], prior)
-
-    @property
-    def voice(self) -> Floats:
-        """The chance that someone is singing, at each step."""
-        return 1 - np.exp(self.sounds[:, SILENCE])
+        starts, ends = starts + starts[:, SILENCE:], ends + ends[:, SILENCE:]
+        return cls(sounds, starts, follows, ends, prior, 1 - np.exp(sounds[:, SILENCE]))
 
 
 def own_head_path(model: str) -> Path:
@@ -60,13 +58,33 @@ def own_head_path(model: str) -> Path:
     )
 
 
-def head_for(hearing: Hearing) -> Weights:
+def head_for(model: str) -> Weights:
     """The user's own head for this model, or else the shipped one, or else the one for any."""
     shipped = Path(str(files("singline.resources"))) / "heads"
     named = {path.stem: path for path in shipped.iterdir()}
-    paths = (own_head_path(hearing.model), named.get(hearing.model), named[ANY_MODEL])
-    path = next(path for path in paths if path and path.exists())
+    paths = (own_head_path(model), named.get(model), named[ANY_MODEL])
+    return load_head(next(path for path in paths if path and path.exists()))
+
+
+def load_head(path: Path) -> Weights:
     return {name: array.astype(np.float32) for name, array in load_file(path).items()}
+
+
+def evidence_of(
+    hearing: Hearing, head: Weights | None = None, spectrum_head: Weights | None = None
+) -> Evidence:
+    """What a head hears, by default the model's own.
+
+    Speech encoders learn to ignore faint and wordless voices, and at times a whole window that is
+    mostly instruments. So a head that reads one shares its say with a head that does not.
+    """
+    head, inputs = head or head_for(hearing.model), head_inputs(hearing)
+    evidence = run_head(head, *inputs)
+    if "squeeze.weight" not in head:
+        return evidence
+    plain = np.exp(run_head(spectrum_head or head_for(ANY_MODEL), *inputs).sounds)
+    chances = (1 - _SPECTRUM_SHARE) * np.exp(evidence.sounds) + _SPECTRUM_SHARE * plain
+    return replace(evidence, sounds=np.log(chances))
 
 
 def steps_per_frame(hearing: Hearing) -> int:

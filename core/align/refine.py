@@ -43,6 +43,7 @@ _SILENCE_DOUBT = 0.05
 _SEARCH_DOUBT = 6e-6
 # The head's edges come this much before those of carefully labelled songs.
 _START_LAG_MS, _END_LAG_MS = 10, 25
+_SHORTEST_PAUSE_MS = 70  # less is a consonant's closure
 _REACH_MS = 1200
 _LONGEST_NOTE_MS = 20_000
 _OFF_PIN = 0.1  # cost for each millisecond
@@ -162,10 +163,9 @@ def _read(solution: Solution, marks: list[list[int]], last: int) -> list[Refined
     refined = []
     for (*openings, pause), next_step in zip(marks, following, strict=True):
         starts = steps[openings] * STEP_MS + _START_LAG_MS
-        if chances[pause] > 0.5:
-            end = steps[pause] * STEP_MS + _END_LAG_MS
-        else:
-            end = next_step * STEP_MS + _START_LAG_MS
+        end, onward = steps[pause] * STEP_MS + _END_LAG_MS, next_step * STEP_MS + _START_LAG_MS
+        if chances[pause] < 0.5 or onward - end < _SHORTEST_PAUSE_MS:
+            end = onward
         entries = solution.entries(openings[0])
         apart = solution.first(openings[0]) + np.arange(len(entries)) - steps[openings[0]]
         close = entries[np.abs(apart) * STEP_MS <= CLOSE_MS].clip(max=0)

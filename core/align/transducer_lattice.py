@@ -27,6 +27,7 @@ class _Gap(NamedTuple):
     spread: float
     hold_cost: float  # a frame
     rest_cost: float  # once
+    resting_cost: float = 0.12  # a frame
 
 
 class _Weights(NamedTuple):
@@ -41,13 +42,12 @@ class _Weights(NamedTuple):
     sound: float = 0.95  # that they sing its sounds,
     held: float = 0.25  # that they go on doing so,
     silence: float = 0.65  # and that nobody sings in a rest
-    rest_in_line: float = 0.12  # cost a frame
 
 
 _WEIGHTS = _Weights()
 _IN_WORD = _Gap(2.3, 0.7, 0.26, 8.5)
 _AFTER_WORD = _Gap(3.2, 0.8, 0.45, 3.7)
-_AFTER_NOTE = _Gap(12.0, 0.5, 0.03, 2.0)  # in a wordless line
+_AFTER_NOTE = _Gap(12.0, 0.5, 0.03, 2.0, 0.0)  # in a wordless line
 _WORDLESS_TRUST = 0.15
 _AFTER_LINE = _Gap(9.0, 1.0, 0.18, 1.0)
 _NEAR = 4  # gaps of fewer frames have a score each; longer ones hold or rest
@@ -127,7 +127,7 @@ class TransducerLattice:
                 if states:
                     gap, waiting = _IN_WORD if position else between, _waiting(blank)
                     arcs, to_rest = self._lay_gap(trellis, states[-1], gap, held, first, waiting)
-                    resting = waiting + self._silence[first : place.last] - _WEIGHTS.rest_in_line
+                    resting = waiting + self._silence[first : place.last] - gap.resting_cost
                     arcs.append(Arc(trellis.add(first, resting, resting, to_rest)))
                 fits.append(np.maximum(emit[place.first - first :] - self._level[band], _WORST_FIT))
                 held, first = sung.token_sounds(position), place.first

@@ -8,7 +8,7 @@ import numpy as np
 import safetensors.numpy
 
 from singline.core.align.aligner import Aligner
-from singline.core.align.head import Weights, head_for, head_inputs, own_head_path, run_head
+from singline.core.align.head import Weights, evidence_of, head_for, own_head_path
 from singline.core.audio.decode import read_mono
 from singline.core.base.errors import OutputError, SinglineError
 from singline.core.base.files import write_atomically
@@ -71,7 +71,7 @@ def train_boundary(
         left_out = set(range(fold, len(songs), _FOLDS))
         head = head_without(left_out)
         for song, hearing in ((songs[n], hearings[n]) for n in left_out):
-            before.append(_error_ms(song, hearing, head_for(hearing), progress))
+            before.append(_error_ms(song, hearing, head_for(hearing.model), progress))
             after.append(_error_ms(song, hearing, head, progress))
     outcome = Outcome(float(np.mean(before)), float(np.mean(after)), None)
     if output is None and outcome.after_ms >= outcome.before_ms:
@@ -122,7 +122,7 @@ def _samples(song: Labelled, progress: Progress) -> Floats:
 
 def _error_ms(song: Labelled, hearing: Hearing, head: Weights, progress: Progress) -> float:
     origin_ms = song.truth.recording.from_ms if song.truth.recording else 0
-    aligner = Aligner(hearing, origin_ms, run_head(head, *head_inputs(hearing)))
+    aligner = Aligner(hearing, origin_ms, evidence_of(hearing, head))
     starts, ends, _ = errors_of(aligner.align(song.untimed, progress), song.truth)
     errors = starts if song.chart else np.concatenate([starts, ends])
     return float(np.abs(errors).clip(max=_WORST_MS).mean())

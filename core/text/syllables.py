@@ -23,6 +23,7 @@ _RUN = regex.compile(
 _INITIALS = regex.compile(
     r"(?!h?m+h?$|s+h+$|br+$|gr+$|ps+t$|pf+t?$|[md]rs?$|st$|ts?k$|z+$|n+$)[b-xz]{2,4}"
 )
+_SIGH = regex.compile(r"\W*([aeiou])\1+h+\W*")  # "ooh" is one note, even where "oo" is two
 _OPENING = regex.compile(r"(?r)[\p{Ps}\p{Pi}¿¡]*$")
 _LONGEST_WORD = 100
 
@@ -57,7 +58,7 @@ def is_japanese(text: str, language: str | None) -> bool:
 def split_text(typed: str, latin: str | None, language: str | None) -> tuple[str, ...]:
     """The syllables of one word, which join to it. `latin` is the language of Latin letters."""
     word = unstylised(typed, latin)
-    if len(typed) > _LONGEST_WORD or any(map(str.isdigit, word.text)):
+    if len(typed) > _LONGEST_WORD or any(map(str.isdigit, word.text)) or _SIGH.fullmatch(word.text):
         return (typed,)
     starts = [word.offsets[start] for start in _starts(word.text, latin, language)]
     cuts = sorted({0, len(typed), *[_with_opening_marks(typed, start) for start in starts[1:]]})

@@ -12,10 +12,9 @@ from pathlib import Path
 
 import numpy as np
 from msgspec.structs import replace
-from safetensors.numpy import load_file
 
 from singline.core.align.aligner import Aligner
-from singline.core.align.head import head_inputs, run_head
+from singline.core.align.head import evidence_of, load_head
 from singline.core.base.progress import Progress
 from singline.core.learn.evaluate import by_group, measured
 from singline.core.learn.labelled import labelled_songs
@@ -42,6 +41,7 @@ def train_folds(songs, hearings, heads):
     for fold in range(FOLDS):
         left_out = {n for n, song in enumerate(usable) if fold_of(song, songs) == fold}
         examples = [lesson.example for lesson in lessons if not lesson.songs & left_out]
+        save_head(fit(examples, QUIET, encoder=False), heads / f"any-{fold}.safetensors")
         save_head(fit(examples, QUIET), heads / f"{fold}.safetensors")
 
 
@@ -51,10 +51,9 @@ def aligners_for(songs, heads):
         train_folds(songs, hearings, heads)
     aligners = {}
     for song in songs:
-        head = load_file(heads / f"{fold_of(song, songs)}.safetensors")
-        head = {name: array.astype(np.float32) for name, array in head.items()}
-        hearing = hearings[song.name]
-        aligners[song.name] = Aligner(hearing, 0, run_head(head, *head_inputs(hearing)))
+        fold, hearing = fold_of(song, songs), hearings[song.name]
+        pair = (load_head(heads / f"{name}.safetensors") for name in (fold, f"any-{fold}"))
+        aligners[song.name] = Aligner(hearing, 0, evidence_of(hearing, *pair))
     return aligners
 
 

@@ -84,11 +84,11 @@ def test_a_head_is_kept_only_if_it_wins(folder, own_heads):
     assert lost.after_ms > lost.before_ms
     assert not own_heads.exists()
 
-    useless = {name: array * 0 for name, array in head.head_for(hearing).items()}
+    useless = {name: array * 0 for name, array in head.head_for(hearing.model).items()}
     boundary.save_head(useless, head.own_head_path("fast"))
     won = boundary.train_boundary(folder, recipe, Progress())
     assert won.path == head.own_head_path("fast")
-    assert head.head_for(hearing)["output.weight"].any()
+    assert head.head_for(hearing.model)["output.weight"].any()
 
 
 def test_evaluate_prints_each_song_and_group(folder):
