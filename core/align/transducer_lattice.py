@@ -80,7 +80,7 @@ class TransducerLattice:
         silence = self._sounds[SILENCE]
         self._voice = _WEIGHTS.voice * np.log(1.02 - silence)
         self._silence = _WEIGHTS.silence * np.log(_HEAD_DOUBT + (1 - _HEAD_DOUBT) * silence)
-        self._waiting = _waiting(-np.logaddexp(0, self._rivals))
+        self._waiting = self._waited(-np.logaddexp(0, self._rivals), 0)
         self._states: dict[tuple[int, ...], Floats] = {}
         self._level = np.zeros(self.frames, np.float32)
         self._typical_state = self._typical_weight = np.zeros_like(self._encoded[0])
@@ -125,7 +125,7 @@ class TransducerLattice:
             for position, token in enumerate(sung.tokens):
                 emit, blank = self._score(token, next(predicted), first, place.last)
                 if states:
-                    gap, waiting = _IN_WORD if position else between, _waiting(blank)
+                    gap, waiting = _IN_WORD if position else between, self._waited(blank, first)
                     arcs, to_rest = self._lay_gap(trellis, states[-1], gap, held, first, waiting)
                     resting = waiting + self._silence[first : place.last] - gap.resting_cost
                     arcs.append(Arc(trellis.add(first, resting, resting, to_rest)))
@@ -149,6 +149,12 @@ class TransducerLattice:
         to_next = [Arc(token, score, delay) for delay, score in enumerate(near)] + [Arc(hold)]
         return to_next, [Arc(token, far - gap.rest_cost, _NEAR - 1), Arc(hold, -gap.rest_cost)]
 
+    def _waited(self, blank: Array, first: int) -> Array:
+        """The score of emitting nothing. Where nobody sings, the model's urge to is idle."""
+        cost = np.minimum(_WEIGHTS.blank * blank + _FORGIVEN_BLANK, 0)
+        voice = 1 - self._sounds[SILENCE, first : first + len(blank)]
+        return np.asarray(_WEIGHTS.token * voice * cost)
+
     def _likeness(self, sounds: list[int], band: slice) -> Array:
         """How much likelier than usual the head finds some sounds, as a logarithm."""
         rows = list(set(sounds))
@@ -166,10 +172,6 @@ class TransducerLattice:
         frames, rivals = self._encoded[first:last], self._rivals[first:last]
         lean = float(bias[token] - bias[blank])
         return _joint(frames, rivals, state, weight[token] - weight[blank], lean)
-
-
-def _waiting(blank: Array) -> Array:
-    return np.asarray(_WEIGHTS.token * np.minimum(_WEIGHTS.blank * blank + _FORGIVEN_BLANK, 0))
 
 
 def _gap_score(gap: _Gap, frames: int) -> float:

@@ -74,6 +74,9 @@ class Ctc:
             tracks |= {"voicing": f0[:, 0], "pitch": _pitch(f0[:, 1:])}
         return tracks
 
+    def is_deaf(self, tracks: Tracks) -> bool:
+        return False
+
     def spell(self, word: str) -> list[Token]:
         """Characters outside the alphabet are left out. Hangul falls apart into its jamo."""
         return [

@@ -40,6 +40,9 @@ class Engine(Protocol):
     def finish(self, outputs: Tracks) -> Tracks:
         """The tracks to keep from the encoder's outputs for one window. Each has a row a frame."""
 
+    def is_deaf(self, tracks: Tracks) -> bool:
+        """Whether the model took a whole window for one with no words, and missed any in it."""
+
     def spell(self, word: str) -> list[Token]: ...
 
     def transcribe(self, tracks: Tracks, first: int, last: int) -> list[Heard]:

@@ -13,7 +13,7 @@ from singline.core.models.features import HOP, boundary_mel
 from singline.core.models.hearing import RATE, Array, Floats, Hearing, Tracks
 from singline.core.models.running import explained, in_lanes
 from singline.core.models.store import Converted
-from singline.core.models.windows import Window, windows
+from singline.core.models.windows import Window, second_tries, windows
 
 Encoder = Callable[[Sequence[Floats], Progress], list[Tracks]]
 
@@ -36,25 +36,36 @@ class Listener:
             self._encoder = _load_encoder(model, device)
 
     def hear(self, samples: Floats, progress: Progress) -> Hearing:
-        hop = self._engine.hop
-        frames = -(-len(samples) // hop)
-        cut = windows(len(samples), hop, self._engine.context)
+        engine = self._engine
+        frames = -(-len(samples) // engine.hop)
+        cut = windows(len(samples), engine.hop, engine.context)
         tracks: dict[str, Array] = {}
-        done = 0
-        progress.step("Listening", done, frames)
+
+        def keep(window: Window, piece: Tracks) -> None:
+            first = window.samples.start // engine.hop + window.kept.start
+            for name, rows in piece.items():
+                if name not in tracks:
+                    tracks[name] = np.empty((frames, *rows.shape[1:]), rows.dtype)
+                tracks[name][first : first + len(rows)] = rows
+
+        progress.step("Listening", 0, len(cut))
         with explained(self._name), in_lanes(lanes(), progress) as (pool, work):
-            batches = (cut[n : n + self._batch] for n in range(0, len(cut), self._batch))
-            results = pool.map(partial(self._encode, samples, work), batches)
+            encode = partial(self._encode, samples, work)
+            pieces = chain.from_iterable(pool.map(encode, self._batches(cut)))
             mels = pool.map(partial(_mel, samples, work), range(0, len(samples), _MEL_STRETCH))
-            for piece in chain.from_iterable(results):
-                for name, rows in piece.items():
-                    if name not in tracks:
-                        tracks[name] = np.empty((frames, *rows.shape[1:]), rows.dtype)
-                    tracks[name][done : done + len(rows)] = rows
-                done += len(rows)
-                progress.step("Listening", done, frames)
-            mel = np.concatenate(list(mels))
-            return Hearing(self._name, self._engine, tracks, mel, len(samples))
+            deaf = []
+            for window, piece in zip(cut, pieces, strict=True):
+                keep(window, piece)
+                deaf.append(engine.is_deaf(piece))
+                progress.step("Listening", len(deaf), len(cut))
+            again = second_tries(cut, deaf, engine.hop, engine.context)
+            pieces = chain.from_iterable(pool.map(encode, self._batches(again)))
+            for window, piece in zip(again, pieces, strict=True):
+                keep(window, piece)
+            return Hearing(self._name, engine, tracks, np.concatenate(list(mels)), len(samples))
+
+    def _batches(self, alike: list[Window]) -> list[list[Window]]:
+        return [alike[first : first + self._batch] for first in range(0, len(alike), self._batch)]
 
     def _encode(self, samples: Floats, progress: Progress, batch: list[Window]) -> list[Tracks]:
         features = [self._engine.features(_cut(samples, window)) for window in batch]

@@ -55,6 +55,10 @@ class Parakeet:
         halved = {name: track.astype(np.float16) for name, track in outputs.items()}
         return {**halved, "rivals": any_token - logits[:, self.blank]}
 
+    def is_deaf(self, tracks: Tracks) -> bool:
+        """In such a window, most frames are ready to emit anything."""
+        return bool(np.mean(tracks["rivals"] > 0) > 0.5)
+
     def spell(self, word: str) -> list[Token]:
         if word == "i" or word.startswith("i'"):
             word = word.capitalize()  # the model writes case, and never this word in lower case

@@ -56,6 +56,7 @@ def write_report(song: Song, path: Path) -> None:
                 "start": _seconds(word.start),
                 "end": _seconds(word.end),
                 "confidence": word.confidence,
+                "unclear": word.unclear,
             }
             for line in song.lines
             for word in line.words
