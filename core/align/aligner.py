@@ -13,6 +13,7 @@ from singline.core.align.confidence import confidences, doubted
 from singline.core.align.ctc_lattice import CtcLattice
 from singline.core.align.head import STEP_MS, Evidence, evidence_of
 from singline.core.align.lattice import Lattice
+from singline.core.align.likeness import hinted_by_pins
 from singline.core.align.passage import Passage
 from singline.core.align.placing import clear, place
 from singline.core.align.refine import refine
@@ -24,7 +25,7 @@ from singline.core.align.twins import hinted_by_twins
 from singline.core.base.clock import samples_to_ms
 from singline.core.base.progress import Progress
 from singline.core.models.ctc import Ctc
-from singline.core.models.hearing import RATE, Floats, Heard, Hearing
+from singline.core.models.hearing import RATE, Floats, Heard, Hearing, logistic
 from singline.core.models.parakeet import Parakeet
 from singline.core.song.document import Finding, Line, Song, Span
 from singline.core.text.language import detect_language
@@ -88,9 +89,11 @@ class Aligner:
             unsung.update(phrase.line.id for phrase in sifted.unsung)
             if found := sifted.found:
                 progress.check()
-                if hinted := hinted_by_twins(sifted.sung, found):
+                hinted = hinted_by_twins(sifted.sung, found) or sifted.sung
+                hinted = hinted_by_pins(hinted, found, self._evidence)
+                if not np.array_equal(hinted.hints, sifted.sung.hints, equal_nan=True):
                     found = search(hinted, self._lattice).words
-                song = self._time(song, hinted or sifted.sung, found)
+                song = self._time(song, hinted, found)
                 fits += [word.fit for word in found]
                 matches |= sifted.matches
         silent = [line for line in song.lines if line.id in unsung]
@@ -164,8 +167,7 @@ def _voice_of(hearing: Hearing, evidence: Evidence) -> Floats:
     if "activity" not in hearing.tracks:
         return evidence.voice
     frames = (np.arange(len(evidence.sounds)) * STEP_MS / hearing.frame_ms).astype(int)
-    logits = hearing.tracks["activity"].take(frames, mode="clip")
-    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2), np.float32)
+    return logistic(hearing.tracks["activity"].take(frames, mode="clip"))
 
 
 def _ready(song: Song, line_ids: Collection[int]) -> Song:

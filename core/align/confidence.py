@@ -11,19 +11,18 @@ from singline.core.align.passage import Passage
 from singline.core.align.refine import CLOSE_MS, Refined
 from singline.core.align.script import Phrase
 from singline.core.align.search import Found
-from singline.core.models.hearing import Array
+from singline.core.models.hearing import Array, logistic
 from singline.core.song.document import Line
 
 # A logistic regression on `signs`, fitted to labelled songs timed by heads that had not heard them.
-_WEIGHTS = np.array([0.21, 0.42, 0.09, 0.35, -1.56, -1.68])
-_BIAS = -1.09
+_WEIGHTS = np.array([0.19, 0.33, 0.13, 0.3, -1.83, -1.67])
+_BIAS = -0.13
 _USUAL_STRIDE_MS = 700
 _MISMATCH = 0.1
 
 
 def confidences(passage: Passage, found: Sequence[Found], refined: Sequence[Refined]) -> Array:
-    log_odds = signs(passage, found, refined) @ _WEIGHTS + _BIAS
-    return np.asarray(1 / (1 + np.exp(-log_odds)))
+    return logistic(signs(passage, found, refined) @ _WEIGHTS + _BIAS)
 
 
 def doubted(line: Line) -> Line:

@@ -11,6 +11,7 @@ from singline.core.models.hearing import Array
 from singline.core.song.document import Source, Span, Stamp
 
 HINT_GAIN = 8.0
+CORRECTION_GAIN = 30.0  # a person's word on one copy outweighs the model's on another
 
 _HINT_WIDTH_MS = 300
 

@@ -6,12 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from singline.core.align.passage import HINT_GAIN, Passage
+from singline.core.align.passage import CORRECTION_GAIN, HINT_GAIN, Passage
 from singline.core.align.search import Found
 
 _CLEARER_BY = 2.0  # in mean fit
 _AGREE_MS = 160
-_CORRECTION_GAIN = 30.0  # a person's word on a twin outweighs the model's on this copy
 
 
 def hinted_by_twins(passage: Passage, found: Sequence[Found]) -> Passage | None:
@@ -32,7 +31,7 @@ def hinted_by_twins(passage: Passage, found: Sequence[Found]) -> Passage | None:
             guided = pinned[guide].any() or fits[words].mean() < fits[guide].mean() - _CLEARER_BY
             if guided and 0.5 <= agreeing.mean() < 1 and np.isnan(hints[words]).all():
                 hints[words] = times[guide] + offset
-                gains[words] = _CORRECTION_GAIN if pinned[guide].any() else HINT_GAIN
+                gains[words] = CORRECTION_GAIN if pinned[guide].any() else HINT_GAIN
     if np.array_equal(hints, passage.hints, equal_nan=True):
         return None
     return replace(passage, hints=hints, hint_gains=gains)

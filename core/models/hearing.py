@@ -69,3 +69,8 @@ class Hearing:
     @property
     def frame_ms(self) -> float:
         return self.engine.hop * 1000 / RATE
+
+
+def logistic(log_odds: Array) -> Floats:
+    """The chance, with no overflow however large they are."""
+    return np.asarray(0.5 + 0.5 * np.tanh(log_odds / 2), np.float32)

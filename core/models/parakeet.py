@@ -10,7 +10,7 @@ from tokenizers import Tokenizer
 
 from singline.core.base.clock import samples_to_ms
 from singline.core.models.features import log_mel
-from singline.core.models.hearing import RATE, Array, Floats, Heard, Token, Tracks
+from singline.core.models.hearing import RATE, Array, Floats, Heard, Token, Tracks, logistic
 
 HOP = 1280
 INNER_LAYERS = (4, 8, 12)  # counted from 1
@@ -136,17 +136,13 @@ class Parakeet:
             gates = self._linear(x, f"lstm.%s_ih_l{layer}")
             gates += self._linear(output, f"lstm.%s_hh_l{layer}")
             write, keep, value, show = np.split(gates, 4, axis=1)
-            after[layer, 1] = _sigmoid(keep) * cell + _sigmoid(write) * np.tanh(value)
-            x = after[layer, 0] = _sigmoid(show) * np.tanh(after[layer, 1])
+            after[layer, 1] = logistic(keep) * cell + logistic(write) * np.tanh(value)
+            x = after[layer, 0] = logistic(show) * np.tanh(after[layer, 1])
         return self._linear(x, "decoder_projector.%s"), after
 
     def _linear(self, x: Floats, name: str) -> Floats:
         weight, bias = (self._tables["decoder." + name % part] for part in ("weight", "bias"))
         return np.asarray((weight @ x.T).T + bias, np.float32)
-
-
-def _sigmoid(x: Floats) -> Floats:
-    return np.asarray(0.5 + 0.5 * np.tanh(x / 2), np.float32)
 
 
 def _frame(emission: tuple[int, int]) -> int:

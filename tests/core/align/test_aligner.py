@@ -1,5 +1,7 @@
 """The real `fast` model on the bundled clip."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -7,10 +9,14 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from singline.core.align.aligner import Aligner
+from singline.core.align.head import evidence_of
+from singline.core.align.likeness import hinted_by_pins
+from singline.core.align.passage import Passage
+from singline.core.align.script import phrases_of
 from singline.core.base.errors import Cancelled
 from singline.core.base.progress import Progress
 from singline.core.models.hearing import Hearing
-from singline.core.song.document import FindingKind, Source, Stamp
+from singline.core.song.document import FindingKind, Source, Span, Stamp
 from singline.core.song.invariants import violations
 from singline.core.text.sheet import read_sheet
 from support.demo import demo_words
@@ -204,3 +210,15 @@ def test_cancelling(aligner, rows):
     progress.cancel()
     with pytest.raises(Cancelled):
         aligner.align(read_sheet(rows[0]), progress)
+
+
+@pytest.mark.parametrize(("again", "expected_ms"), [((0, 6.24), 6240), ((10.56, 16.8), np.nan)])
+def test_a_pin_guides_the_same_word_where_the_sound_repeats(aligner, rows, again, expected_ms):
+    twice = rearranged(aligner, (0, 6.24), again)
+    song, hearing = align(rearranged(aligner, *[(0, 6.24)] * 2), rows[:1] * 2), twice.hearing
+    pin_ms, second = int(starts(song)[3]) + 400, len(song.lines[0].words) + 3
+    phrases = phrases_of(pinned(song, 3, pin_ms).lines, hearing.engine, "en", backing=False)
+    passage = Passage.of(phrases, 0, Span(0, 12_480))
+    found = [SimpleNamespace(ms=ms) for ms in starts(song)]
+    hints = hinted_by_pins(passage, found, evidence_of(hearing)).hints
+    assert hints[second] == pytest.approx(pin_ms + expected_ms, abs=30, nan_ok=True)

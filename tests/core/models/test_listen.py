@@ -1,19 +1,21 @@
 import subprocess
 import sys
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from singline.core.audio.decode import read_mono
 from singline.core.base.errors import AudioError, Cancelled
 from singline.core.base.progress import Progress
 from singline.core.models import cache, store
 from singline.core.models.ctc import Ctc
 from singline.core.models.features import boundary_mel
 from singline.core.models.listen import cached_hearing, hear, hear_samples
-from singline.core.models.windows import WINDOW_S, windows
+from singline.core.models.windows import WINDOW_S, second_tries, windows
+from support.shared import audio_of, needs_shared
 from support.tiny_lyrics import RATE, sing
 
 
@@ -42,6 +44,29 @@ def test_frames_do_not_drift_from_window_to_window(tiny, device):
     hearing = hear_samples(sing(words, 83.3), tiny, Progress(), device)
     heard = hearing.engine.transcribe(hearing.tracks, 0, hearing.frames)
     assert [word.start_ms for word in heard] == pytest.approx([s * 1000 for _, s in words], abs=20)
+
+
+@given(st.integers(1, 400 * RATE), st.data())
+def test_second_tries_replace_only_the_edges_of_deaf_windows(samples, data):
+    def kept(window):
+        return set(range(window.samples.start // 1280, window.samples.stop // 1280)[window.kept])
+
+    cut = windows(samples, 1280, 12)
+    deaf = [data.draw(st.booleans()) for _ in cut]
+    unheard = set().union(*map(kept, compress(cut, deaf)))
+    tries = second_tries(cut, deaf, 1280, 12)
+    assert len(tries) == sum(one != other for one, other in pairwise(deaf))
+    for window in tries:
+        assert kept(window) <= unheard
+        assert 0 <= window.samples.start < window.samples.stop <= cut[-1].samples.stop
+
+
+@needs_shared
+def test_words_that_spill_into_an_instrumental_window_are_heard():
+    sound = read_mono(audio_of("fr-de-bonne-humeur"), RATE, Progress(), from_ms=106_240)
+    hearing = hear_samples(sound, "fast", Progress(), "cpu")
+    heard = hearing.engine.transcribe(hearing.tracks, 0, hearing.frames)
+    assert len([word for word in heard if word.start_ms > 28_000]) >= 5
 
 
 @pytest.mark.parametrize("extra", [0, 100, 500])

@@ -47,6 +47,11 @@ def test_syllables_follow_each_languages_sounds(language, form):
     assert splits(" ".join(expected).replace("|", ""), language) == expected
 
 
+@pytest.mark.parametrize("language", ["es", "it", "en"])
+def test_a_sigh_is_one_syllable(language):
+    assert splits("Ooh, aah", language) == ["Ooh,", "aah"]
+
+
 def test_each_line_follows_its_own_language():
     text = "kaze no naka de\ntake me home\n空を take"
     assert splits(text, "ja") == [
