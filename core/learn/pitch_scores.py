@@ -20,6 +20,7 @@ from singline.core.tasks.melody import pitch_curve
 
 _PITCH_LABELS, _NOTE_LABELS = "f0.csv", "notes.csv"
 _SAMPLE_MS = 5
+_LARGEST = 100_000  # seconds or hertz
 
 
 def pitch_folders(root: Path) -> list[Path]:
@@ -41,7 +42,9 @@ def melody_figures(
     figures = pitch_figures(curve, frames) if len(frames) else {}
     if len(notes):
         found = [note for sung in tune_of(song, Finder(curve)) for note in sung.notes]
-        true = [Note(round(a * 1000), round(b * 1000), round(pitch)) for a, b, pitch in notes]
+        true = [
+            Note(round(a * 1000), round(b * 1000), round(pitch)) for a, b, pitch in notes.tolist()
+        ]
         figures |= note_figures(found, true)
     return figures
 
@@ -85,13 +88,22 @@ def _sampled(notes: Iterable[Note], samples: int) -> Array:
 
 
 def _columns(path: Path, *names: str) -> Array:
-    """A table's rows that have all these columns; none if there is no such file."""
-    text = decode_text(read_bytes(path), str(path)) if path.is_file() else ""
+    """A table's rows that have all these columns; none if there is no such file.
+
+    The first two must be there. A table of notes may give hertz in place of the third.
+    """
+    if not path.is_file():
+        return np.empty(0)
+    fault = FormatError(f"{path} must be numbers between commas, under {','.join(names)}.")
+    lines = decode_text(read_bytes(path), str(path)).lower().replace(" ", "").strip().splitlines()
     try:
-        rows = [[row.get(name) for name in names] for row in csv.DictReader(text.splitlines())]
+        table = csv.DictReader(lines)
+        if not {*names[:2]} <= {*(table.fieldnames or ())}:
+            raise fault
+        rows = [[row.get(name) for name in names] for row in table]
         numbers = np.array([row for row in rows if all(row)], np.float64)
     except (ValueError, csv.Error) as error:
-        raise FormatError(f"{path} must hold numbers under {', '.join(names)}.") from error
-    if not ((numbers >= 0) & (numbers < 1e5)).all():
+        raise fault from error
+    if not ((numbers >= 0) & (numbers < _LARGEST)).all():
         raise FormatError(f"{path} holds a time or a pitch that no song has.")
     return numbers

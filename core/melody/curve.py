@@ -49,7 +49,7 @@ def heard_curve(hearing: Hearing, origin_ms: int) -> Curve | None:
     """From a model's own pitch and voicing heads, if it has them."""
     if "pitch" not in hearing.tracks:
         return None
-    voiced = 0.5 + 0.5 * np.tanh(hearing.tracks["voicing"] / 2)
+    voiced = np.asarray(0.5 + 0.5 * np.tanh(hearing.tracks["voicing"] / 2), np.float32)
     start_ms = origin_ms + hearing.frame_ms / 2
     return Curve(start_ms, hearing.frame_ms, midi_of(hearing.tracks["pitch"]), voiced)
 
@@ -64,7 +64,7 @@ def hertz_of(midi: Array | float) -> Array:
 
 def folded(semitones: Array) -> Array:
     """An interval with its octaves taken out: from -6 to 6."""
-    return (semitones + 6) % 12 - 6
+    return np.asarray((semitones + 6) % 12 - 6)
 
 
 def pitch_name(pitch: int) -> str:

@@ -165,5 +165,7 @@ def _set(song: Song, syllables: Sequence[Sung]) -> Song:
         notes = list(_by(Source.PERSON, sung.notes))
         notes[0] = replace(notes[0], start_ms=placed[Mark(sung.part, Edge.START)].ms)
         notes[-1] = replace(notes[-1], end_ms=placed[Mark(sung.part, Edge.END)].ms)
+        if any(note.end_ms <= note.start_ms for note in (notes[0], notes[-1])):
+            raise LyricsError(f"The pins around “{sung.text}” leave its note no room.")
         fitted[sung.part] = notes
     return with_notes(song, fitted)

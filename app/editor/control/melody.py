@@ -77,6 +77,8 @@ _ADVICE = "Left and Right choose a note; Up and Down, or a drag, change its pitc
 
 
 class Melody(QObject):
+    notes: Notes
+
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
         self._window, self._session = window, window.session

@@ -31,12 +31,12 @@ class Notes(QObject):
         self._raised = 0
         pointer = self.pointer = RollPointer(timeline)
         pointer.drag_began.connect(self._begin)
-        pointer.raised.connect(self._raise)
-        pointer.slid.connect(self._slide)
+        pointer.raised.connect(lambda by: attempt(timeline, partial(self._raise, by)))
+        pointer.slid.connect(lambda by, free: attempt(timeline, partial(self._slide, by, free)))
         pointer.drag_ended.connect(self._end)
         pointer.key_pressed.connect(self._sound)
         pointer.note_pressed.connect(self._announce)
-        pointer.placed.connect(self._place)
+        pointer.placed.connect(lambda pick, to: attempt(timeline, partial(self._place, pick, to)))
         self._session.opened.connect(self._end)
 
     def hertz(self, pitch: int) -> float:

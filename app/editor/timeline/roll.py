@@ -29,15 +29,15 @@ class Keys(NamedTuple):
 
     row: Row
     lowest: int
-    count: int
+    number: int
 
     @property
     def height(self) -> float:
-        return self.row.height / self.count
+        return self.row.height / self.number
 
     @property
     def pitches(self) -> range:
-        return range(self.lowest, self.lowest + self.count)
+        return range(self.lowest, self.lowest + self.number)
 
     def y_of(self, pitch: float) -> float:
         """The middle of its key."""

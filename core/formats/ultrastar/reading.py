@@ -81,7 +81,7 @@ def read(file: Input) -> Loaded:
         title=headers.get("TITLE", ""),
         artist=headers.get("ARTIST", ""),
         album=headers.get("ALBUM", ""),
-        recording=audio and Recording(str(audio)),
+        recording=Recording(str(audio)) if audio else None,
         kept=chart.keeping(headers),
     )
     return Loaded(song_of(cues, about), tuple(problems))
