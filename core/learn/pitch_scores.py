@@ -34,17 +34,14 @@ def melody_figures(
 ) -> dict[str, float]:
     """Shares from 0 to 1, for whichever labels the folder has. `timed` is the song as aligned."""
     frames = _columns(folder / _PITCH_LABELS, "time", "hz")
-    notes = _columns(folder / _NOTE_LABELS, "start", "end", "midi") if timed else np.empty(0)
-    if not len(frames) and not len(notes):
+    true = _labelled_notes(folder) if timed else []
+    if not len(frames) and not true:
         return {}
     song = timed or attach_audio(Song(), next(folder.glob("audio.*")))
     curve = pitch_curve(song, progress, model=AUTO if timed else model, device=device)
     figures = pitch_figures(curve, frames) if len(frames) else {}
-    if len(notes):
+    if true:
         found = [note for sung in tune_of(song, Finder(curve)) for note in sung.notes]
-        true = [
-            Note(round(a * 1000), round(b * 1000), round(pitch)) for a, b, pitch in notes.tolist()
-        ]
         figures |= note_figures(found, true)
     return figures
 
@@ -77,6 +74,11 @@ def note_figures(found: Sequence[Note], true: Sequence[Note]) -> dict[str, float
         "notes exact": float((off == 0).mean()),
         "notes scored": float(1 - np.isnan(off).mean()),
     }
+
+
+def _labelled_notes(folder: Path) -> list[Note]:
+    rows = _columns(folder / _NOTE_LABELS, "start", "end", "midi")
+    return [Note(round(start * 1000), round(end * 1000), round(midi)) for start, end, midi in rows]
 
 
 def _sampled(notes: Iterable[Note], samples: int) -> Array:

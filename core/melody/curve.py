@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from singline.core.models.hearing import Array, Floats, Hearing, Tracks
+from singline.core.models.hearing import Array, Floats, Hearing, Tracks, logistic
 
 VOICED = 0.5  # the sureness from which a frame is said to have a pitch
 
@@ -49,7 +49,7 @@ def heard_curve(hearing: Hearing, origin_ms: int) -> Curve | None:
     """From a model's own pitch and voicing heads, if it has them."""
     if "pitch" not in hearing.tracks:
         return None
-    voiced = np.asarray(0.5 + 0.5 * np.tanh(hearing.tracks["voicing"] / 2), np.float32)
+    voiced = logistic(hearing.tracks["voicing"])
     start_ms = origin_ms + hearing.frame_ms / 2
     return Curve(start_ms, hearing.frame_ms, midi_of(hearing.tracks["pitch"]), voiced)
 
