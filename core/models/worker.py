@@ -6,11 +6,11 @@ import os
 import shutil
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from threading import Thread
 
-from filelock import AcquireReturnProxy, FileLock
+from filelock import FileLock
 
 from singline.core.base.errors import SinglineError
 from singline.core.base.files import rename
@@ -61,7 +61,7 @@ def _end_with_parent(parent: int, name: str) -> None:
     os._exit(1)
 
 
-def _locked(name: str, progress: Progress) -> AcquireReturnProxy:
+def _locked(name: str, progress: Progress) -> AbstractContextManager[object]:
     lock = FileLock(lock_path(name))
     try:
         return lock.acquire(blocking=False)

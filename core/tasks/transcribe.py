@@ -68,7 +68,7 @@ def transcribe_song(
         guesses, language = _whispered(song, aligner, model, device, use_cache, progress)
         song = replace(song, language=language)
     else:
-        guesses = guesses_from(aligner, progress)
+        guesses = guesses_from(aligner, song.language, progress)
     song = written(song, guesses, aligner, progress)
     if not (unclear := [word.unclear for word in song.words]):
         raise NoSinging("No sung words were heard in the recording; is it an instrumental?")

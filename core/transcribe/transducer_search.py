@@ -17,6 +17,7 @@ from singline.core.models.parakeet import Memory, Parakeet
 from singline.core.transcribe.guess import log_softmax
 
 _MOST_AT_A_FRAME = 3
+_HOPELESS = -8.0
 _UNSPOKEN = regex.compile(r"[^\w' ]")
 
 # What a spelling gains by its last so many letters, at a frame.
@@ -42,11 +43,10 @@ class Emission(NamedTuple):
 class _Prefix:
     """A sequence of tokens. Its state is worked out only if the search comes back to it."""
 
-    parent: "_Prefix | None"
     token: int
     letters: str  # without case or punctuation, on which no beam is spent
+    memory: Memory  # before its last token, until it has a state
     state: Floats | None = None
-    memory: Memory | None = None
     children: dict[int, "_Prefix"] = field(default_factory=dict)
 
 
@@ -85,7 +85,7 @@ class Search:
         self.peaks = np.full(len(letters), -np.inf, np.float32)  # each token's best log chance
 
     def __call__(self, lanes: Sequence[range], progress: Progress) -> list[tuple[Emission, ...]]:
-        root = _Path(0, 0, _Prefix(None, self._engine.blank, ""), ())
+        root = _Path(0, 0, _Prefix(self._engine.blank, "", self._engine.no_memory(1)[:, :, 0]), ())
         waiting: list[_Waiting] = [{(lane.start, 0): {"": root}} for lane in lanes]
         while turns := [
             (own, lane, place, path)
@@ -132,8 +132,7 @@ class Search:
 
     def _predict(self, prefixes: list[_Prefix]) -> None:
         if new := [prefix for prefix in dict.fromkeys(prefixes) if prefix.state is None]:
-            blank = self._engine.no_memory(1)[:, :, 0]
-            before = np.stack([it.parent.memory if it.parent else blank for it in new], axis=2)
+            before = np.stack([prefix.memory for prefix in new], axis=2)
             states, after = self._engine.advance(np.array([it.token for it in new]), before)
             for row, prefix in enumerate(new):
                 prefix.state, prefix.memory = states[row], after[:, :, row]
@@ -154,11 +153,13 @@ class Search:
         allowance = effort.forgiven * max(0.0, any_token - max(log_chances))
         options = [(blank, prefix, path.emissions)]
         for column, log_chance in zip(columns, log_chances, strict=True):
-            if log_chance + allowance > -2 * effort.reach:
+            if log_chance + allowance > _HOPELESS:
                 token = self._tokens[column]
                 added = self._letters[token]
                 if not (child := prefix.children.get(token)):
-                    child = prefix.children[token] = _Prefix(prefix, token, prefix.letters + added)
+                    child = prefix.children[token] = _Prefix(
+                        token, prefix.letters + added, prefix.memory
+                    )
                 gain = log_chance + allowance + self._bias(child.letters, len(added), frame)
                 emission = Emission(token, frame, exp(log_chance))
                 options.append((gain, child, (*path.emissions, emission)))

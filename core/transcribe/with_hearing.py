@@ -15,11 +15,11 @@ from singline.core.transcribe.guess import Guess
 from singline.core.transcribe.stretches import sung_stretches
 
 
-def guesses_from(aligner: Aligner, progress: Progress) -> list[Guess]:
+def guesses_from(aligner: Aligner, language: str | None, progress: Progress) -> list[Guess]:
     hearing, engine, voice = aligner.hearing, aligner.hearing.engine, aligner.activity().values
     stretches = sung_stretches(voice)
     if isinstance(engine, Parakeet):
-        return with_transducer.transcribe(hearing, engine, voice, stretches, progress)
+        return with_transducer.transcribe(hearing, engine, voice, stretches, language, progress)
     assert isinstance(engine, Ctc)
     return list(_greedy(hearing, engine, stretches))
 

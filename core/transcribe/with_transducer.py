@@ -1,9 +1,8 @@
 """Transcribing with `fast`: a quick pass learns the song's words, and a beam search uses them."""
 
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from math import log1p, prod
+from math import prod
 from statistics import fmean
 from typing import NamedTuple
 
@@ -15,21 +14,21 @@ from singline.core.base.progress import Progress
 from singline.core.models.hearing import Array, Hearing
 from singline.core.models.parakeet import Parakeet
 from singline.core.song.document import Span
+from singline.core.text.language import by_common_words
+from singline.core.transcribe.biases import in_script, song_bias
 from singline.core.transcribe.guess import LABEL, Guess
 from singline.core.transcribe.stretches import cut_at_pauses
-from singline.core.transcribe.transducer_search import Bias, Effort, Emission, Search, letters_of
+from singline.core.transcribe.transducer_search import Effort, Emission, Search, letters_of
 
 _QUICK = Effort(beams=1, tokens=1, reach=0.01, forgiven=0.4, silence_cost=0.0)
 _THOROUGH = Effort(beams=4, tokens=3, reach=5.0, forgiven=0.4, silence_cost=0.4)
-_SONG_TOKENS = 1500  # of 8,192 in 25 languages: keeping to these holds the song's language
+_SONG_TOKENS = 1500  # of 8,192 for 25 languages: the rest never came close in the quick pass
 _LANE_MS = 16_000
 _RUN_UP, _RUN_OUT = 25, 20  # frames that a lane shares with its neighbours
 _LANES_AT_ONCE = 24
 _SAME_FRAME = 2
-_ECHO_LETTERS = 8
-_ECHO_GAIN = 0.3
-_ELSEWHERE = 12  # frames
-_ECHOES_KEPT = 8
+_EARLY_MS = 80  # a stretch may begin within a frame
+_BELIEVABLE = 0.5
 
 _Word = list[Emission]
 
@@ -40,7 +39,12 @@ class _Lane(NamedTuple):
 
 
 def transcribe(
-    hearing: Hearing, engine: Parakeet, voice: Array, stretches: Sequence[Span], progress: Progress
+    hearing: Hearing,
+    engine: Parakeet,
+    voice: Array,
+    stretches: Sequence[Span],
+    language: str | None,
+    progress: Progress,
 ) -> list[Guess]:
     pieces = _pieces(engine)
     letters = {token: letters_of(piece) for token, piece in pieces.items()}
@@ -60,17 +64,31 @@ def transcribe(
 
     frames = hearing.tracks["frames"]
     quick = Search(engine, frames, voice, letters, _QUICK)
-    echoes = _echoes(heard(quick, 0), letters)
+    draft = [emission for word in heard(quick, 0) for emission in word]
+    language = language or by_common_words("".join([letters[it.token] for it in draft]).split())
+    bias = song_bias(draft, letters, language)
     likely = np.array(list(letters))[np.argsort(-quick.peaks)[:_SONG_TOKENS]].tolist()
-    own = {token: letters[token] for token in likely}
-    return [
+    own = {token: letters[token] for token in likely if in_script(letters[token], language)}
+    guesses = [
         Guess(
             _spelled(word, pieces),
             prod([it.chance for it in word if letters[it.token]]),
             round(word[0].frame * hearing.frame_ms),
         )
-        for word in heard(Search(engine, frames, voice, own, _THOROUGH, echoes), 1)
+        for word in heard(Search(engine, frames, voice, own, _THOROUGH, bias), 1)
     ]
+    return list(_believable(guesses, stretches, [it.frame * hearing.frame_ms for it in draft]))
+
+
+def _believable(
+    guesses: list[Guess], stretches: Sequence[Span], quick_ms: list[float]
+) -> Iterator[Guess]:
+    """Pressed to find words, the search finds some in an instrument that sounds like a voice."""
+    for start_ms, end_ms in stretches:
+        own = [guess for guess in guesses if start_ms - _EARLY_MS <= guess.ms < end_ms]
+        unprompted = any(start_ms <= ms < end_ms for ms in quick_ms)
+        if own and (unprompted or fmean([guess.chance for guess in own]) >= _BELIEVABLE):
+            yield from own
 
 
 def _pieces(engine: Parakeet) -> dict[int, str]:
@@ -90,7 +108,8 @@ def _lanes(stretches: Sequence[Span], voice: Array, hearing: Hearing) -> Iterato
 def _words(emissions: Sequence[Emission], pieces: dict[int, str]) -> list[_Word]:
     words: list[_Word] = []
     for emission in emissions:
-        if pieces[emission.token].startswith(" ") or not words:
+        opened = words and pieces[words[-1][-1].token].endswith(("¿", "¡"))
+        if not words or (pieces[emission.token].startswith(" ") and not opened):
             words.append([])
         words[-1].append(emission)
     return words
@@ -117,28 +136,6 @@ def _stitch(words: list[_Word], new: list[_Word], lane: _Lane, letters: dict[int
     words[kept:] = new[skipped:]
 
 
-def _echoes(words: list[_Word], letters: dict[int, str]) -> Bias:
-    """Favours runs of letters that were heard elsewhere in the song, as a chorus's are."""
-    spelled = [(letter, it) for word in words for it in word for letter in letters[it.token]]
-    text = "".join([letter for letter, _ in spelled])
-    places: dict[str, list[tuple[float, int]]] = defaultdict(list)
-    for end in range(_ECHO_LETTERS, len(text) + 1):
-        run = [emission for _, emission in spelled[end - _ECHO_LETTERS : end]]
-        if len(known := places[text[end - _ECHO_LETTERS : end]]) < _ECHOES_KEPT:
-            known.append((fmean([emission.chance for emission in run]), run[-1].frame))
-
-    def gain(so_far: str, added: int, frame: int) -> float:
-        total = 0.0
-        for end in range(max(_ECHO_LETTERS, len(so_far) - added + 1), len(so_far) + 1):
-            if known := places.get(so_far[end - _ECHO_LETTERS : end]):
-                total += log1p(
-                    sum([chance for chance, at in known if abs(at - frame) > _ELSEWHERE])
-                )
-        return _ECHO_GAIN * total
-
-    return gain
-
-
 def _spelled(word: _Word, pieces: dict[int, str]) -> str:
-    text = " " + "".join([pieces[emission.token] for emission in word]).strip()
+    text = " " + "".join([pieces[emission.token] for emission in word]).replace(" ", "")
     return regex.sub(r"(?<=\p{L})σ(?![\p{L}'])", "ς", text)  # the tokenizer has no final sigma

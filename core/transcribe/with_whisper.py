@@ -13,6 +13,7 @@ from singline.core.models.listener import lanes
 from singline.core.models.running import in_lanes
 from singline.core.models.whisper import WINDOW, Whisper
 from singline.core.song.document import Span
+from singline.core.transcribe.captions import without_captions
 from singline.core.transcribe.guess import LABEL, Guess, log_softmax
 from singline.core.transcribe.stretches import packed
 from singline.core.transcribe.whisper_search import Beam, search
@@ -59,7 +60,7 @@ def read(
     def decode(index: int, work: Progress) -> list[Guess]:
         length_ms = sum(end - start for start, end in windows[index])
         beam = search(whisper, encoded[index], code, length_ms, work)
-        return list(_guesses(whisper, beam, windows[index][0].start_ms))
+        return without_captions(list(_guesses(whisper, beam, windows[index][0].start_ms)))
 
     found = _each(decode, len(windows), LABEL, progress)
     return [guess for window in found for guess in window], _ISO_CODES.get(code, code)
