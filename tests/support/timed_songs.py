@@ -1,30 +1,29 @@
 """Small timed songs for the tests of edits and of the window."""
 
-from itertools import count
-
 from hypothesis import strategies as st
 
-from singline.core.song.document import Line, Song, Source, Stamp, Syllable, Word
+from singline.core.song.document import Line, Source, Stamp, Syllable, Word
 from singline.core.song.marks import slots_of
 from singline.core.song.parts import Level, Part, parts_of
+from support import timed
 
 
 def timed_song(*texts, step=500, first=1000, pause=1000, confidence=0.99):
     """Words `step` apart and touching; `|` splits a word's time evenly between syllables."""
-    ids, at, lines = count(1), first, []
+    at, lines = first, []
     for text in texts:
         words = []
         for index, typed in enumerate(text.split()):
             pieces = typed.split("|")
             edges = [at + step * n // len(pieces) for n in range(len(pieces) + 1)]
-            stamps = [Stamp(ms, Source.MODEL) for ms in edges]
+            stamps = list(map(timed.stamp, edges))
             syllables = tuple(map(Syllable, pieces, stamps, stamps[1:]))
             space = " " if index < len(text.split()) - 1 else ""
-            words.append(Word(next(ids), syllables, space, confidence=confidence))
+            words.append(Word(0, syllables, space, confidence=confidence))
             at += step
-        lines.append(Line(next(ids), tuple(words)))
+        lines.append(Line(0, tuple(words)))
         at += pause
-    return Song(tuple(lines), next(ids))
+    return timed.song(*lines)
 
 
 def part_of(song, text):
@@ -42,7 +41,7 @@ def pins(song):
 @st.composite
 def songs(draw):
     """Valid songs with two singers, backing words, pins, and gaps in the timing."""
-    ids, clock, lines = count(1), {}, []
+    clock, lines = {}, []
 
     def stamp(lane, least):
         clock[lane] = clock.get(lane, 0) + draw(st.sampled_from([least, 30, 400]))
@@ -60,10 +59,10 @@ def songs(draw):
                 Syllable("la", stamp(lane, 0), stamp(lane, 5))
                 for _ in range(draw(st.integers(1, 2)))
             ]
-            words.append(Word(next(ids), tuple(syllables), backing=lane[1]))
+            words.append(Word(0, tuple(syllables), backing=lane[1]))
         end = stamp((voice, False), 0) if own_times else None
-        lines.append(Line(next(ids), tuple(words), start, end, voice=voice))
-    return Song(tuple(lines), next(ids))
+        lines.append(Line(0, tuple(words), start, end, voice=voice))
+    return timed.song(*lines)
 
 
 @st.composite
