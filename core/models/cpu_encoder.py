@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 import msgspec
@@ -16,6 +16,7 @@ from singline.core.models.stages import FEATURES, STAGES, WEIGHTS, Linear, Stage
 
 _Step = Callable[[list[Array], onnxruntime.RunOptions], list[Array]]
 
+_SAME_AS_REQUESTED = 1  # how an arena grows
 _FATAL_ONLY = 4  # errors arrive as exceptions, and a cancelled run is not one to print
 
 
@@ -78,7 +79,9 @@ class CpuEncoder:
         options.log_severity_level = _FATAL_ONLY
         # Each of many small sessions would otherwise keep threads and memory of its own.
         options.intra_op_num_threads = cores() if self._whole else 1
-        options.enable_cpu_mem_arena = self._whole
+        if not self._whole:
+            _register_shared_arena()
+            options.add_session_config_entry("session.use_env_allocators", "1")
         options.enable_mem_pattern = False
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.add_session_config_entry(
@@ -87,3 +90,13 @@ class CpuEncoder:
         session = onnxruntime.InferenceSession(stage.onnx, options, ["CPUExecutionProvider"])
         names = stage.inputs
         return lambda given, run: session.run(None, dict(zip(names, given, strict=True)), run)
+
+
+@cache
+def _register_shared_arena() -> None:
+    """With no arena at all, aligned blocks fragment the heap by hundreds of megabytes."""
+    memory = onnxruntime.OrtMemoryInfo(
+        "Cpu", onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, 0, onnxruntime.OrtMemType.DEFAULT
+    )
+    growth = onnxruntime.OrtArenaCfg({"arena_extend_strategy": _SAME_AS_REQUESTED})
+    onnxruntime.create_and_register_allocator(memory, growth)
