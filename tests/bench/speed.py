@@ -3,17 +3,22 @@
 usage: python tests/bench/speed.py SONGS [PART ...] [--only GLOB] [--peer FOLDER]
 
 SONGS holds a folder for each song, with `audio.*`, `lyrics.txt` and a `meta.json` that gives its
-language. The parts, all of which run by default:
+language; `long` and `concert` also read `words.csv`. The parts, all of which run by default:
 
-  align     `singline align --no-cache` with fast, beside stable-ts with Whisper small
-  again     a second run with edited lyrics
-  convert   the one-time conversion of fast and of w2v-BERT
-  w2v-bert  one window through that encoder, beside plain transformers in fp32
+  align       `singline align --no-cache` with fast, beside stable-ts with Whisper small
+  again       a second run with edited lyrics
+  transcribe  `singline transcribe --no-cache` with fast, beside `align`
+  start       `singline --help`, and a ten-second clip from the command and from Python
+  long        the songs joined to ten times their mean length, beside the songs one by one
+  concert     the songs joined to two hours
+  convert     the one-time conversion of fast and of w2v-BERT
+  w2v-bert    one window through that encoder, beside plain transformers in fp32
 
 stable-ts is installed into the --peer folder on first use, and needs ffmpeg on the PATH.
 """
 
 import argparse
+import csv
 import json
 import multiprocessing
 import os
@@ -22,16 +27,22 @@ import subprocess
 import sys
 import tempfile
 import venv
+from functools import cache
+from itertools import cycle
 from pathlib import Path
+from statistics import fmean, median
 from time import perf_counter, process_time
 from typing import NamedTuple
 
+from singline.core.audio.decode import duration_ms, read_mono
+from singline.core.audio.encode import encoding
 from singline.core.base.progress import Progress
 from singline.core.models import catalog  # switches telemetry off, for the peers too
 
 SINGLINE = Path(sys.executable).with_name("singline")
 PEER = Path(__file__).with_name("stable_ts_peer.py")
 FAST = catalog.FAST.name
+CLIP = Path(__file__).resolve().parents[2] / "resources" / "demo" / "demo.ogg"
 W2V_BERT = "facebook/w2v-bert-2.0"  # the lyrics model's encoder, with no heads
 
 
@@ -61,9 +72,33 @@ def audio_of(song):
 
 
 def singline_align(song, lyrics, scratch, *options):
-    out = ("-o", scratch / "singline.srt", "--force")
-    model = ("--model", FAST, "--device", "cpu")
-    return measure(SINGLINE, "align", audio_of(song), lyrics, *out, *model, *options)
+    return singline(scratch, "align", audio_of(song), lyrics, *options)
+
+
+def singline(scratch, *arguments):
+    out = ("-o", scratch / "words.csv", "--force")
+    return measure(SINGLINE, *arguments, *out, "--model", FAST, "--device", "cpu")
+
+
+@cache
+def first_run(song, scratch):
+    """Its cost, and each word's error. Several parts compare themselves with it."""
+    cost = singline_align(song, song / "lyrics.txt", scratch, "--no-cache")
+    return cost, errors_s(scratch, starts_s(song)) if (song / "words.csv").exists() else []
+
+
+def starts_s(folder):
+    with (folder / "words.csv").open(encoding="utf-8-sig", newline="") as file:
+        return [float(row["start"] or "inf") for row in csv.DictReader(file)]
+
+
+def errors_s(scratch, true_s):
+    return [abs(found - true) for found, true in zip(starts_s(scratch), true_s, strict=True)]
+
+
+def accuracy(errors):
+    close = 100 * fmean(error <= 0.3 for error in errors)
+    return f"{close:.1f}% of starts within 0.3 s, median {1000 * median(errors):.0f} ms"
 
 
 def peer_command(folder):
@@ -82,17 +117,15 @@ def peer_command(folder):
 def align(songs, scratch, options):
     peer = peer_command(options.peer)
     # Once each on a few seconds, so that neither pays for compiling or for a cold disk.
-    clip = Path(__file__).resolve().parents[2] / "resources" / "demo" / "demo.ogg"
-    measure(SINGLINE, "align", clip, clip.with_suffix(".txt"), "-o", scratch / "warm.srt",
-            "--model", FAST, "--device", "cpu", "--no-cache")  # fmt: skip
-    measure(*peer, clip, clip.with_suffix(".txt"), "en", scratch / "peer.srt")
+    singline(scratch, "align", CLIP, CLIP.with_suffix(".txt"), "--no-cache")
+    measure(*peer, CLIP, CLIP.with_suffix(".txt"), "en", scratch / "peer.srt")
     ours, theirs = [], []
     for song in songs:
         lyrics, language = (
             song / "lyrics.txt",
             json.loads((song / "meta.json").read_bytes())["language"],
         )
-        ours.append(singline_align(song, lyrics, scratch, "--no-cache"))
+        ours.append(first_run(song, scratch)[0])
         theirs.append(measure(*peer, audio_of(song), lyrics, language, scratch / "peer.srt"))
         compare(song.name, ours[-1], theirs[-1])
     totals = (
@@ -113,6 +146,54 @@ def again(songs, scratch, _):
         edited = scratch / "edited.txt"
         edited.write_text((song / "lyrics.txt").read_text("utf-8").replace(" ", " oh ", 1), "utf-8")
         print(f"{song.name:24} second run {singline_align(song, edited, scratch)}", flush=True)
+
+
+def transcribe(songs, scratch, _):
+    for song in songs:
+        cost = singline(scratch, "transcribe", audio_of(song), "--no-cache")
+        ratio = cost.seconds / first_run(song, scratch)[0].seconds
+        print(f"{song.name:24} transcribe {cost}   {ratio:.2f} times align", flush=True)
+
+
+def start(_songs, scratch, _options):
+    print(f"--help  {median(measure(SINGLINE, '--help').seconds for _ in range(9)):.2f} s")
+    lyrics = scratch / "clip.txt"
+    lyrics.write_bytes(b"\n".join(CLIP.with_suffix(".txt").read_bytes().splitlines()[:2]))
+    print(f"10 s, command {singline(scratch, 'align', CLIP, lyrics, '--to', '10.5', '--no-cache')}")
+    code = (
+        "import sys; from singline.core import align_lyrics;"
+        "align_lyrics(*sys.argv[1:], model='fast', device='cpu', end_ms=10_500, use_cache=False)"
+    )
+    print(f"10 s, Python  {measure(sys.executable, '-c', code, CLIP, lyrics)}", flush=True)
+
+
+def long(songs, scratch, _):
+    costs, errors = zip(*(first_run(song, scratch) for song in songs), strict=True)
+    print("one by one:", accuracy([error for own in errors for error in own]))
+    cost = joined(songs, scratch, 10 * fmean(duration_ms(audio_of(s)) for s in songs) / 1000 - 1)
+    print(f"{cost.seconds / fmean(c.seconds for c in costs):.1f} times a song's time", flush=True)
+
+
+def concert(songs, scratch, _):
+    joined(songs, scratch, 2 * 3600)
+
+
+def joined(songs, scratch, least_s):
+    rate, audio, lyrics = 44_100, scratch / "joined.flac", scratch / "joined.txt"
+    sheets, true_s, length_s = [], [], 0
+    with encoding(audio, "flac", rate) as append:
+        for song in cycle(songs):
+            if length_s >= least_s:
+                break
+            sheets.append((song / "lyrics.txt").read_text("utf-8"))
+            true_s += [length_s + start for start in starts_s(song)]
+            mono = read_mono(audio_of(song), rate, Progress())
+            append(mono[:, None].repeat(2, axis=1))
+            length_s += len(mono) / rate
+    lyrics.write_text("\n\n".join(sheets), "utf-8")
+    cost = singline(scratch, "align", audio, lyrics, "--no-cache")
+    print(f"{length_s / 60:.0f} minutes {cost}   {accuracy(errors_s(scratch, true_s))}", flush=True)
+    return cost
 
 
 def convert(_songs, scratch, _options):
@@ -156,7 +237,6 @@ def race(song, folder):
     import torch
     import transformers
 
-    from singline.core.audio.decode import read_mono
     from singline.core.models.cpu_encoder import CpuEncoder
     from singline.core.models.ctc_features import Filterbank
     from singline.core.models.listener import lanes
@@ -182,7 +262,10 @@ def race(song, folder):
     print(f"{theirs / ours:.2f} times, with a mean cosine of {cosine.mean():.4f}")
 
 
-PARTS = {"align": align, "again": again, "convert": convert, "w2v-bert": w2v_bert}
+PARTS = {
+    part.__name__.replace("_", "-"): part
+    for part in (align, again, transcribe, start, long, concert, convert, w2v_bert)
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(usage=__doc__)
