@@ -45,6 +45,7 @@ def main(job: str = "", *arguments: str) -> int:
         install_oracles()
         return run_module("pytest", "--numprocesses=2", *arguments)
     if job == "bundle":
+        install_bundle_tools()
         recipe = "packaging/bundle/singline.spec"
         return run_module("PyInstaller", "--noconfirm", *arguments, recipe)
     return 0
@@ -95,6 +96,16 @@ def install_oracles() -> None:
     oracles = ROOT / "tests" / "oracles"
     if (npm := shutil.which("npm")) and not (oracles / "node_modules").is_dir():
         succeeds(npm, "install", "--prefix", oracles, "--ignore-scripts", "--no-package-lock")
+
+
+def install_bundle_tools() -> None:
+    """On Linux, PyInstaller needs objdump and a shared Python, which Debian packages apart."""
+    library = f"libpython3.{sys.version_info.minor}"
+    packages = [] if shutil.which("objdump") else ["binutils"]
+    if sys.base_prefix == "/usr" and not loads(f"{library}.so.1.0"):
+        packages.append(library)
+    if packages:
+        apt_install(*packages)
 
 
 def apt_install(*packages: str) -> bool:

@@ -87,7 +87,10 @@ def read_and_write(path, data):
 
 
 def read_and_speak(data):
-    read = syllabify(read_and_write(Path("song.txt"), data))
+    read = read_and_write(Path("song.txt"), data)
+    if len(read.lines) > 2000:  # even linear work on so many would pass the fuzzer's cap
+        return
+    read = syllabify(read)
     for each in read.lines:
         spoken_line(each, read.language or "en", LATIN)
     edited = read.sheet[::2]
