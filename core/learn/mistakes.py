@@ -54,7 +54,7 @@ _Mistake = tuple[Kind, str, str]
 def report_on(transcripts: Iterable[Transcript]) -> Report:
     texts = list(map(_as_compared, transcripts))
     truths, heards = [each.truth for each in texts], [each.heard for each in texts]
-    bare = [[without_accents(text) for text in side] for side in (truths, heards)]
+    bare = list(map(without_accents, truths)), list(map(without_accents, heards))
     aligned = jiwer.process_words(truths, heards)
     rates = {
         "WER": aligned.wer,

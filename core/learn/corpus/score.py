@@ -1,6 +1,7 @@
 """How far a segment's alignment can be trusted, from 0 to 1."""
 
 from collections.abc import Sequence
+from statistics import fmean, median
 
 import numpy as np
 
@@ -47,4 +48,5 @@ def _regular(lines: Sequence[Line]) -> float:
     ]
     if not lengths:
         return 1
-    return float(np.mean(np.abs(np.log(lengths / np.median(lengths))) <= np.log(_USUAL_RATIO)))
+    usual = median(lengths)
+    return fmean([usual / _USUAL_RATIO <= length <= usual * _USUAL_RATIO for length in lengths])

@@ -20,4 +20,4 @@ def wav_bytes(samples: Floats) -> bytes:
 def wav_samples(data: bytes) -> Floats:
     with wave.open(BytesIO(data)) as file:
         samples = np.frombuffer(file.readframes(file.getnframes()), np.int16)
-    return samples / np.float32(FULL_SCALE)
+    return np.asarray(samples / np.float32(FULL_SCALE), np.float32)

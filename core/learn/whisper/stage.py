@@ -64,7 +64,7 @@ def run_stage(stage: Stage, progress: Progress) -> None:
     checkpoints = checkpoints_of(stage.result)
     if latest := _latest(checkpoints):
         progress.notice(f"Resuming from {latest}.")
-    trainer.train(resume_from_checkpoint=latest and str(latest))
+    trainer.train(resume_from_checkpoint=str(latest) if latest else None)
     draft = checkpoints / "result"
     trainer.save_model(str(draft))
     trainer.accelerator.wait_for_everyone()
