@@ -1,12 +1,11 @@
 """What separation costs, and how well a person's own stems are matched.
 
 python tests/bench/stems.py cost [SECONDS]   a network of the published size, untrained
-python tests/bench/stems.py length           peak memory for 1 and 10 minutes, with a tiny one
+python tests/bench/stems.py length           peak memory for 30 and 300 s, with a tiny one
 python tests/bench/stems.py offsets          solo singing mixed into real songs, through MP3
 """
 
 import os
-import resource
 import subprocess
 import sys
 import time
@@ -15,6 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+import psutil
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
@@ -46,13 +46,14 @@ def separating(folder, shape, lengths_s):
     for seconds in lengths_s:
         audio = write(folder / f"{seconds}.wav", np.resize(song, seconds * RATE))
         command = [sys.executable, "-m", "singline.app.cli.main", "separate", audio]
-        before, began = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-        subprocess.run([*command, "--model", model], check=True, capture_output=True)
-        used = resource.getrusage(resource.RUSAGE_CHILDREN)
-        print(
-            f"{seconds} s of audio: {time.perf_counter() - began:.1f} s, "
-            f"{sum(used[:2]) - sum(before[:2]):.1f} s of CPU, {used.ru_maxrss / 1e6:.2f} GB"
-        )
+        run, peak = psutil.Popen([*command, "--model", model], stderr=subprocess.DEVNULL), 0
+        # Sampled, since the kernel's figure for a child starts at its parent's peak.
+        while run.status() != psutil.STATUS_ZOMBIE:
+            peak = max(peak, run.memory_info().rss)
+            time.sleep(0.05)
+        cpu_s = sum(run.cpu_times()[:2])
+        assert run.wait() == 0
+        print(f"{seconds} s of audio: {cpu_s:.1f} s of CPU, {peak / 1e9:.2f} GB")
 
 
 def cost(folder, seconds="60"):
@@ -60,7 +61,7 @@ def cost(folder, seconds="60"):
 
 
 def length(folder):
-    separating(folder, TINY, [60, 600])
+    separating(folder, TINY, [30, 300])
 
 
 def offsets(folder):

@@ -54,7 +54,8 @@ def episode(tmp_path_factory):
     picture = "color=blue:160x90:24:d=2[a];color=white:160x90:24:d=3[b];[a][b]concat[v]"
     ffmpeg(
         *("-f", "lavfi", "-i", "anullsrc", "-i", DEMO_AUDIO, "-filter_complex", picture),
-        *("-map", "[v]", "-map", "0:a", "-map", "1:a", "-c:a", "flac", "-t", 5, path),
+        *("-map", "[v]", "-map", "0:a", "-map", "1:a", "-c:a", "flac", "-t", 5),
+        *("-af", "asetpts=N/SR/TB", path),  # or Vorbis's uneven stamps are copied
     )
     return path
 
