@@ -38,8 +38,7 @@ def voted(guesses: list[Guess]) -> list[Guess]:
         winner = max(support, key=support.__getitem__)
         model = max(readings[winner], key=chance)
         for reading, places in readings.items():
-            alike = Levenshtein.normalized_similarity("".join(reading), "".join(winner)) >= _ALIKE
-            if alike and support[winner] > _MAJORITY * support[reading]:
+            if _one_sound(reading, winner) and support[winner] > _MAJORITY * support[reading]:
                 changes |= {at.start: (at, model) for at in places if chance(at) < _SURE}
 
     result: list[Guess] = []
@@ -50,6 +49,15 @@ def voted(guesses: list[Guess]) -> list[Guess]:
             result += [guess._replace(ms=guesses[place.start].ms) for guess in guesses[model]]
             done = place.stop
     return result + guesses[done:]
+
+
+def _one_sound(one: _Reading, other: _Reading) -> bool:
+    """A repeat that only adds or drops words, such as an ad lib, was probably sung that way."""
+    if set(one) <= set(other) or set(other) <= set(one):
+        return False
+    if one[0] == other[0] or one[-1] == other[-1]:  # a narrower poll decides the rest
+        return False
+    return Levenshtein.normalized_similarity("".join(one), "".join(other)) >= _ALIKE
 
 
 def _places(words: int) -> Iterator[slice]:

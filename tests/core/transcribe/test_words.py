@@ -33,7 +33,7 @@ def test_repeats_outvote_a_doubtful_reading(misheard):
     assert after_voting(f"{CHORUS} {odd} {CHORUS}") == " ".join([CHORUS] * 3)
 
 
-@pytest.mark.parametrize("changed", ["sliver", "golden?"])
+@pytest.mark.parametrize("changed", ["sliver", "golden?", "silver oh?"])
 def test_a_chorus_may_change_a_word_that_is_clear_or_sounds_different(changed):
     text = f"{CHORUS} {CHORUS} {CHORUS.replace('silver', changed)}"
     assert after_voting(text) == text.replace("?", "")
