@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress, pairwise
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -21,16 +22,21 @@ _MOST_GUIDES = 8
 
 
 def hinted_by_pins(passage: Passage, found: Sequence[Found], evidence: Evidence) -> Passage:
-    words = passage.words
-    guides: dict[tuple[int, ...], list[int]] = defaultdict(list)
-    for sung, ms in zip(words, passage.earliest, strict=True):
-        if sung.start and sung.start.pinned:
-            guides[sung.tokens].append(round(ms / STEP_MS))
+    pinned = [bool(sung.start and sung.start.pinned) for sung in passage.words]
+    # With the word that follows, or a word that comes twice in a line would be sent to one place.
+    pairs = [
+        pair
+        for phrase in passage.phrases
+        for pair in pairwise([*(sung.tokens for sung in phrase.words), ()])
+    ]
+    guides = defaultdict(list)
+    for pair, ms in compress(zip(pairs, passage.earliest, strict=True), pinned):
+        guides[pair].append(round(ms / STEP_MS))
     hints, gains = passage.hints.copy(), passage.hint_gains.copy()
-    for n, sung in enumerate(words):
-        if sung.tokens in guides and not (sung.start and sung.start.pinned):
+    for n, pair in enumerate(pairs):
+        if pair in guides and not pinned[n]:
             near = round(found[n].ms / STEP_MS)
-            nearest = sorted(guides[sung.tokens], key=lambda pin: abs(pin - near))[:_MOST_GUIDES]
+            nearest = sorted(guides[pair], key=lambda pin: abs(pin - near))[:_MOST_GUIDES]
             alike, step = max(_match(evidence, pin, near) for pin in nearest)
             if alike > _ALIKE:
                 hints[n], gains[n] = step * STEP_MS, CORRECTION_GAIN
