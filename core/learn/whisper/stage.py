@@ -60,6 +60,8 @@ def run_stage(stage: Stage, progress: Progress) -> None:
         eval_dataset=stage.validation,
         callbacks=[_Reporter(stage.name, progress)],
     )
+    # Whisper averages its own loss, which Trainer would otherwise sum over devices and batches.
+    trainer.model_accepts_loss_kwargs = False
     trainer.remove_callback(PrinterCallback)
     checkpoints = checkpoints_of(stage.result)
     if latest := _latest(checkpoints):

@@ -113,6 +113,8 @@ def test_two_processes_keep_the_ratio_and_never_mix_tasks_in_a_step(corpus, whis
     ]
     assert all(len({str(batch) for batch in step}) == 4 for step in steps)
     assert weight == same and changed(whisper, tmp_path / "model")
+    by_chance = np.log(len(tokenizer))
+    assert history(tmp_path / "model", "loss")[0] == pytest.approx(by_chance, rel=0.05)
 
 
 def test_each_task_has_its_own_tokens_and_text(corpus, whisper, tmp_path):
