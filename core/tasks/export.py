@@ -47,7 +47,7 @@ def needs_audio(path: Path) -> bool:
 
 def wants_notes(song: Song, paths: Iterable[Path], format: str | None) -> bool:
     """Whether an output is made for notes that are the model's to find in the recording."""
-    chosen = {format_for(path, format) for path in paths} - {project.FORMAT}
+    chosen = {format_for(path, format) for path in paths} - {project.FORMAT, plain.FORMAT}
     if midi.KEPT_FILE in song.kept:  # it brought music of its own
         chosen -= {midi.MIDI, midi.KAR}
     timed = [part for word in song.words if word.start for part in word.syllables]

@@ -71,7 +71,10 @@ def transcribe_song(
         guesses = guesses_from(aligner, song.language, progress)
     song = written(song, guesses, aligner, progress)
     if not (unclear := [word.unclear for word in song.words]):
-        raise NoSinging("No sung words were heard in the recording; is it an instrumental?")
+        raise NoSinging(
+            "No sung words were heard; is it an instrumental, "
+            "or in a language that the model does not know?"
+        )
     if sum(unclear) > _MOSTLY * len(unclear):
         return replace(song, findings=(MOSTLY_UNCLEAR, *song.findings))
     return song

@@ -22,7 +22,8 @@ def transcribe(options):
 
 
 def test_one_run_gives_plain_lyrics_subtitles_and_a_project(folder):
-    assert transcribe("-o a.txt -o a.srt -o a.singline").exit_code == 0
+    result = transcribe("-o a.txt -o a.srt -o a.singline")
+    assert result.exit_code == 0 and "pitch" not in result.stderr
     rows = (folder / "a.txt").read_text("utf-8").splitlines()
     assert rows[0].endswith("down the river") and len(rows) == 4
     assert [cue.content for cue in srt.parse((folder / "a.srt").read_text("utf-8-sig"))] == rows
