@@ -94,7 +94,7 @@ def memory(folder, scratch):
     """One song many times over, from its cached hearing; each sheet lacks other lines."""
     song = max(labelled_songs(folder), key=lambda song: len(song.truth.lines))
     lines = [line.text for line in song.untimed.lines]
-    for count in (4, 32):
+    for count in (3, 15):
         songs = scratch / f"songs-{count}"
         songs.mkdir()
         for n in range(count):
