@@ -1,6 +1,7 @@
 import os
 
 import pytest
+import pytest_xvfb
 from hypothesis import HealthCheck, settings
 from hypothesis.internal.conjecture import providers
 
@@ -25,8 +26,9 @@ if "PYTEST_XDIST_WORKER" in os.environ:
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A worker takes whole files, and on a real screen all windows, since it has one focus."""
+    """A worker takes whole files. One takes all windows if they share a screen, and so a focus."""
+    one_screen = has_screen() and not pytest_xvfb.xvfb_instance
     for item in items:
         file = f"{item.path.parent.name}-{item.path.stem}"
-        shares_screen = has_screen() and "qapp" in item.fixturenames
+        shares_screen = one_screen and "qapp" in item.fixturenames
         item.add_marker(pytest.mark.xdist_group("screen" if shares_screen else file))

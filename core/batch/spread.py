@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
 from contextvars import Context, copy_context
 from functools import cache, partial
 from threading import Lock
@@ -10,12 +9,12 @@ from typing import NamedTuple, TypeVar
 
 from singline.core.base.errors import Cancelled, ModelError, sentence
 from singline.core.base.progress import Progress, Step
-from singline.core.models.listen import keeping_encoder
+from singline.core.models.listen import keep_encoder, keeping_encoder
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_resident_stack, _resident_lock = ExitStack(), Lock()
+_resident_lock = Lock()
 
 
 class Failure(NamedTuple):
@@ -67,7 +66,7 @@ def time_left(began: float, done: int, total: int) -> str:
 @cache
 def _resident_context() -> Context:
     context = copy_context()
-    context.run(_resident_stack.enter_context, keeping_encoder())
+    context.run(keep_encoder)
     return context
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from contextvars import ContextVar
+from contextvars import ContextVar, Token
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -27,6 +27,7 @@ __all__ = [
     "cached_hearing",
     "hear",
     "hear_samples",
+    "keep_encoder",
     "keeping_encoder",
     "pending_download",
     "remember",
@@ -111,10 +112,14 @@ def pending_download(model: str, language: str | None, device: str = "auto") -> 
     return download_for(candidates(model, language, device)[0], pick_device(device))
 
 
+def keep_encoder() -> Token[_Loader]:
+    """From now on, this context loads an encoder once for any number of recordings."""
+    return _loader.set(lru_cache(1)(Listener))
+
+
 @contextmanager
 def keeping_encoder() -> Iterator[None]:
-    """Within this, the calling thread loads an encoder once for any number of recordings."""
-    before = _loader.set(lru_cache(1)(Listener))
+    before = keep_encoder()
     try:
         yield
     finally:
