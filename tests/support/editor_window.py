@@ -148,6 +148,9 @@ class User:
     def _look_for_dialog(self):
         dialog = QApplication.activeModalWidget()
         if dialog and not any(dialog is each for each in self._answered):
+            if QApplication.activeWindow() is not dialog:  # keys would go to the window's shortcuts
+                dialog.activateWindow()
+                return
             self._answered.append(dialog)
             QTimer.singleShot(0, lambda: self._answer(dialog))
 
