@@ -1,16 +1,11 @@
 """Measures transcripts against songs whose words are known.
 
-usage: transcribing.py SONGS words MODEL [NAME_PREFIX...]
-       transcribing.py SONGS speed [NAME_PREFIX...]
+usage: transcribing.py SONGS MODEL [NAME_PREFIX...]
 
-  words   word error rate, line breaks, and how well unclear words point to mistakes
-  speed   whole runs of `transcribe` and `align` with fast and no cache, on an idle machine
+Prints the word error rate, line breaks, and how well unclear words point to mistakes.
 """
 
-import subprocess
 import sys
-import tempfile
-import time
 from collections import defaultdict
 from pathlib import Path
 from statistics import fmean
@@ -60,29 +55,9 @@ def show(name, rows):
     print(f"{name:22}", ", ".join(shares), flush=True)
 
 
-def speed(songs):
-    def seconds(*arguments):
-        with tempfile.TemporaryDirectory() as folder:
-            options = ["--model", "fast", "--no-cache", "-o", Path(folder, "out.lrc")]
-            began = time.perf_counter()
-            command = [Path(sys.executable).with_name("singline"), *arguments, *options]
-            subprocess.run(command, check=True, capture_output=True)
-            return time.perf_counter() - began
-
-    for song in songs:
-        audio = Path(song.truth.recording.path)
-        aligning = seconds("align", audio, audio.with_name("lyrics.txt"))
-        writing = seconds("transcribe", audio)
-        print(f"{song.name:22} {aligning:.1f} s, {writing:.1f} s: {writing / aligning:.2f} times")
-
-
-def main(folder, job, *rest):
-    prefixes = rest[job == "words" :] or ("",)
-    songs = [song for song in labelled_songs(Path(folder)) if song.name.startswith(prefixes)]
-    if job == "words":
-        words(songs, rest[0])
-    else:
-        speed(songs)
+def main(folder, model, *prefixes):
+    songs = labelled_songs(Path(folder))
+    words([song for song in songs if song.name.startswith(prefixes or "")], model)
 
 
 if __name__ == "__main__":
