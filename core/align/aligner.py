@@ -89,7 +89,7 @@ class Aligner:
             unsung.update(phrase.line.id for phrase in sifted.unsung)
             if found := sifted.found:
                 progress.check()
-                hinted = hinted_by_twins(sifted.sung, found) or sifted.sung
+                hinted = hinted_by_twins(sifted.sung, found)
                 hinted = hinted_by_pins(hinted, found, self._evidence)
                 if not np.array_equal(hinted.hints, sifted.sung.hints, equal_nan=True):
                     found = search(hinted, self._lattice).words

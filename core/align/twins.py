@@ -13,8 +13,8 @@ _CLEARER_BY = 2.0  # in mean fit
 _AGREE_MS = 160
 
 
-def hinted_by_twins(passage: Passage, found: Sequence[Found]) -> Passage | None:
-    """With hints from each line's most corrected or else clearest copy; None if there are none."""
+def hinted_by_twins(passage: Passage, found: Sequence[Found]) -> Passage:
+    """With hints from each line's most corrected or else clearest copy."""
     times, fits = np.array([(word.ms, word.fit) for word in found]).T
     pinned = np.array([bool(sung.start and sung.start.pinned) for sung in passage.words])
     times[pinned] = passage.earliest[pinned]
@@ -32,6 +32,4 @@ def hinted_by_twins(passage: Passage, found: Sequence[Found]) -> Passage | None:
             if guided and 0.5 <= agreeing.mean() < 1 and np.isnan(hints[words]).all():
                 hints[words] = times[guide] + offset
                 gains[words] = CORRECTION_GAIN if pinned[guide].any() else HINT_GAIN
-    if np.array_equal(hints, passage.hints, equal_nan=True):
-        return None
     return replace(passage, hints=hints, hint_gains=gains)

@@ -71,3 +71,12 @@ def rename(source: Path, target: Path) -> None:
 def write_atomically(path: Path, data: bytes) -> None:
     with replacing(path) as draft:
         draft.write_bytes(data)
+
+
+def write_own_file(path: Path, data: bytes) -> None:
+    """Write into one of Singline's folders, which may not be there yet."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise OutputError(f"Cannot write {path}: {error.strerror}.") from error
+    write_atomically(path, data)

@@ -4,8 +4,8 @@ import hashlib
 import re
 from pathlib import Path
 
-from singline.core.base.errors import OutputError, SinglineError
-from singline.core.base.files import read_bytes, write_atomically
+from singline.core.base.errors import SinglineError
+from singline.core.base.files import read_bytes, write_own_file
 from singline.core.base.folders import data_folder
 
 _SIGNATURES = {
@@ -32,12 +32,3 @@ def picture_path(name: str) -> Path | None:
     """None for no name, or for a picture that was chosen on another computer."""
     path = data_folder() / "pictures" / Path(name).name
     return path if path.is_file() else None
-
-
-def write_own_file(path: Path, data: bytes) -> None:
-    """Write into one of Singline's folders, which may not be there yet."""
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise OutputError(f"Cannot write {path}: {error.strerror}.") from error
-    write_atomically(path, data)

@@ -8,9 +8,9 @@ import msgspec
 
 from singline import resources
 from singline.core.base.errors import FormatError, OutputError, SinglineError
-from singline.core.base.files import decode_text, read_bytes
+from singline.core.base.files import decode_text, read_bytes, write_own_file
 from singline.core.base.folders import config_folder
-from singline.core.layout.pictures import keep_picture, picture_path, write_own_file
+from singline.core.layout.pictures import keep_picture, picture_path
 from singline.core.song.style import Style, restyled
 
 SUFFIX = ".toml"

@@ -10,8 +10,8 @@ import safetensors.numpy
 from singline.core.align.aligner import Aligner
 from singline.core.align.head import Weights, evidence_of, head_for, own_head_path
 from singline.core.audio.decode import read_mono
-from singline.core.base.errors import OutputError, SinglineError
-from singline.core.base.files import write_atomically
+from singline.core.base.errors import SinglineError
+from singline.core.base.files import write_own_file
 from singline.core.base.progress import Progress
 from singline.core.learn import augment
 from singline.core.learn.examples import Example, example_of
@@ -82,12 +82,8 @@ def train_boundary(
 
 
 def save_head(head: Weights, path: Path) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise OutputError(f"Cannot write {path}: {error.strerror}.") from error
     halved = {name: np.ascontiguousarray(array, np.float16) for name, array in head.items()}
-    write_atomically(path, safetensors.numpy.save(halved))
+    write_own_file(path, safetensors.numpy.save(halved))
 
 
 @keeping_encoder()
