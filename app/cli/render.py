@@ -13,8 +13,9 @@ from singline.app.cli.terminal import progress_display, say
 from singline.core.song.stems import StemKind
 from singline.core.tasks.export import check_places
 from singline.core.tasks.load import with_audio
+from singline.core.tasks.recording import recording_of
 from singline.core.tasks.render import outputs_of, render
-from singline.core.tasks.separate import recording_of, with_separator
+from singline.core.tasks.separate import with_separator
 
 
 @click.command("render")

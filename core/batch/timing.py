@@ -19,7 +19,7 @@ from singline.core.tasks.align import align_song, attach_audio, hearing_download
 from singline.core.tasks.export import encode
 from singline.core.tasks.load import Loaded, load_song
 from singline.core.tasks.melody import with_notes_for
-from singline.core.tasks.separate import recording_of
+from singline.core.tasks.recording import recording_of
 
 _SAME_LENGTH_MS = 100
 

@@ -20,7 +20,8 @@ from singline.core.models.hearing import Hearing
 from singline.core.render.backdrop import picture_size
 from singline.core.song.document import Recording, Song
 from singline.core.song.stems import Stems
-from singline.core.tasks.separate import ready_source, recording_of, source_of, vocals_downloads
+from singline.core.tasks.recording import recording_of
+from singline.core.tasks.separate import ready_source, source_of, vocals_downloads
 from singline.core.text.language import detect_language
 
 if TYPE_CHECKING:

@@ -25,7 +25,8 @@ from singline.core.song.stems import StemKind
 from singline.core.tasks.export import check_places, encode, same_file, with_bpm
 from singline.core.tasks.load import audio_of
 from singline.core.tasks.melody import with_notes_for
-from singline.core.tasks.separate import files_of, is_at_hand, ready_stem, recording_of
+from singline.core.tasks.recording import files_of, recording_of
+from singline.core.tasks.separate import is_at_hand, ready_stem
 
 _PLAYABLE = (".mp3", ".ogg", ".m4a")  # any other sound becomes an MP3
 _PICTURES = (".jpg", ".jpeg", ".png")

@@ -20,7 +20,8 @@ from singline.core.song.document import Song
 from singline.core.tasks.align import hearing_of
 from singline.core.tasks.export import wants_notes
 from singline.core.tasks.load import audio_of
-from singline.core.tasks.separate import ready_source, recording_of, source_of
+from singline.core.tasks.recording import recording_of
+from singline.core.tasks.separate import ready_source, source_of
 
 _TRACKING = 2  # counts changes to `melody.tracker` that make cached curves stale
 _PITCHLESS = (AUTO, "fast")  # models that are not worth asking for a pitch

@@ -25,7 +25,8 @@ from singline.core.song.stems import StemKind
 from singline.core.song.style import Style
 from singline.core.tasks.export import check_places, same_file
 from singline.core.tasks.load import audio_of
-from singline.core.tasks.separate import files_of, ready_stem, recording_of
+from singline.core.tasks.recording import files_of, recording_of
+from singline.core.tasks.separate import ready_stem
 
 KINDS = {
     ".mp4": "Video",

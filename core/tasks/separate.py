@@ -25,6 +25,7 @@ from singline.core.models.separators import (
 from singline.core.models.stem_cache import Pairs
 from singline.core.song.document import Recording, Song
 from singline.core.song.stems import Stem, StemKind
+from singline.core.tasks.recording import recording_of
 
 _SAME_LENGTH_MS = 100
 _NO_VOCALS = 1e-4  # of the accompaniment's energy: 40 dB down
@@ -117,12 +118,6 @@ def vocals_downloads(recording: Recording) -> list[Download]:
     return [] if name not in SEPARATORS or is_downloaded(name) else [Download(name, DOWNLOAD_BYTES)]
 
 
-def files_of(recording: Recording) -> list[Path]:
-    """The user's own sound files, which no output may replace."""
-    own = (recording, *map(recording.stems.own, StemKind))
-    return [Path(each.path) for each in own if each and each.path]
-
-
 def _fill_cache(recording: Recording, progress: Progress, device: str) -> None:
     if stem_cache.holds(key := _key(recording)):
         return
@@ -208,9 +203,3 @@ def _content(recording: Recording) -> str:
 def _end_ms(recording: Recording) -> int:
     whole_ms = recording.duration_ms or duration_ms(Path(recording.path), recording.track)
     return min(recording.to_ms or whole_ms, whole_ms)
-
-
-def recording_of(song: Song) -> Recording:
-    if not song.recording:
-        raise AudioError("The song has no recording to listen to.")
-    return song.recording

@@ -21,7 +21,8 @@ from singline.core.models.prepare import Download, download_for, prepare
 from singline.core.models.running import explained
 from singline.core.song.document import Finding, FindingKind, Song
 from singline.core.tasks.align import hearing_downloads, listen
-from singline.core.tasks.separate import ready_source, recording_of
+from singline.core.tasks.recording import recording_of
+from singline.core.tasks.separate import ready_source
 
 if TYPE_CHECKING:
     from singline.core.align.aligner import Aligner

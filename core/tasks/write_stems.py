@@ -11,7 +11,8 @@ from singline.core.base.progress import Progress
 from singline.core.song.document import Recording, Song
 from singline.core.song.stems import StemKind
 from singline.core.tasks.export import check_places
-from singline.core.tasks.separate import files_of, ready_stem, recording_of, with_separator
+from singline.core.tasks.recording import files_of, recording_of
+from singline.core.tasks.separate import ready_stem, with_separator
 
 
 def stem_files(recording: Recording, folder: Path | None, format: str) -> dict[StemKind, Path]:

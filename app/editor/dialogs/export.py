@@ -27,7 +27,8 @@ from singline.core.tasks.chart_folder import (
 )
 from singline.core.tasks.export import check_places, export, wants_notes
 from singline.core.tasks.melody import with_notes_for
-from singline.core.tasks.separate import files_of, recording_of, vocals_downloads
+from singline.core.tasks.recording import files_of, recording_of
+from singline.core.tasks.separate import vocals_downloads
 
 _USUAL_FIRST = ("lrc", "elrc", "ass", "srt")
 _CHART_FOLDER = "ultrastar-folder"

@@ -21,7 +21,8 @@ from singline.core.models.store import digest
 from singline.core.song.document import FindingKind, Song, Span
 from singline.core.tasks.align import align_song, attach_audio, in_language
 from singline.core.tasks.load import audio_of, load_song
-from singline.core.tasks.separate import as_heard, ready_source, recording_of
+from singline.core.tasks.recording import recording_of
+from singline.core.tasks.separate import as_heard, ready_source
 from singline.core.text.language import detect_language
 
 
