@@ -11,11 +11,12 @@ from singline.app.cli.styling import FILE
 from singline.app.cli.terminal import progress_display, say
 from singline.core.audio.tags import is_media
 from singline.core.base.files import write_atomically
+from singline.core.base.places import check_places
 from singline.core.song.document import Song
 from singline.core.song.project import SUFFIX
 from singline.core.tasks.align import align_song, attach_audio
 from singline.core.tasks.chart_folder import check_chart_folder, export_chart_folder
-from singline.core.tasks.export import LEAST_BPM, MOST_BPM, check_outputs, check_places, with_bpm
+from singline.core.tasks.export import LEAST_BPM, MOST_BPM, check_outputs, with_bpm
 from singline.core.tasks.load import audio_of, with_audio
 from singline.core.tasks.melody import add_notes, notes_summary, pitch_curve
 from singline.core.tasks.report import summary

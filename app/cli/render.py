@@ -10,8 +10,8 @@ from singline.app.cli import convert
 from singline.app.cli.sound import separator_option
 from singline.app.cli.styling import FILE, dressed, style_options
 from singline.app.cli.terminal import progress_display, say
+from singline.core.base.places import check_places
 from singline.core.song.stems import StemKind
-from singline.core.tasks.export import check_places
 from singline.core.tasks.load import with_audio
 from singline.core.tasks.recording import recording_of
 from singline.core.tasks.render import outputs_of, render

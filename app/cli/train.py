@@ -9,8 +9,8 @@ from singline.app.cli.convert import force_option
 from singline.app.cli.sound import device_option
 from singline.app.cli.styling import FILE
 from singline.app.cli.terminal import progress_display
+from singline.core.base.places import check_places
 from singline.core.learn.whisper.recipe import MIXES, SAVE_EVERY, Recipe
-from singline.core.tasks.export import check_places
 
 _COUNT = click.IntRange(1)
 _DEFAULT = Recipe()

@@ -9,11 +9,12 @@ from singline.app.cli import convert
 from singline.app.cli.sound import device_option, part_options, vocals_options
 from singline.app.cli.styling import FILE, dressed, style_options
 from singline.app.cli.terminal import progress_display, say
+from singline.core.base.places import check_places
 from singline.core.formats.plain import FORMAT as PLAIN
 from singline.core.models.catalog import AUTO
 from singline.core.song.document import Song
 from singline.core.tasks.align import attach_audio, in_language
-from singline.core.tasks.export import check_outputs, check_places, wants_notes
+from singline.core.tasks.export import check_outputs, wants_notes
 from singline.core.tasks.report import summary, write_report
 from singline.core.tasks.separate import as_heard
 from singline.core.tasks.transcribe import transcribe_song

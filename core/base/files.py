@@ -15,14 +15,14 @@ _RENAME_PAUSES_S = (0.02, 0.1, 0.3, 0.6)
 
 
 def read_bytes(path: Path) -> bytes:
-    """The content of a lyric, subtitle or project file."""
+    """The content of a small file: lyrics, a project, a preset or a picture."""
     try:
         with path.open("rb") as file:
             data = file.read(MAX_TEXT_BYTES + 1)
     except OSError as error:
         raise SinglineError(f"Cannot read {path}: {error.strerror}.") from error
     if len(data) > MAX_TEXT_BYTES:
-        raise FormatError(f"{path} is over {MAX_TEXT_BYTES >> 20} MB, too large to be lyrics.")
+        raise FormatError(f"{path} is too large: the limit is {MAX_TEXT_BYTES >> 20} MB.")
     return data
 
 
@@ -75,8 +75,13 @@ def write_atomically(path: Path, data: bytes) -> None:
 
 def write_own_file(path: Path, data: bytes) -> None:
     """Write into one of Singline's folders, which may not be there yet."""
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise OutputError(f"Cannot write {path}: {error.strerror}.") from error
+    make_folder(path.parent)
     write_atomically(path, data)
+
+
+def make_folder(folder: Path) -> None:
+    """With its parents, unless it is there."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise OutputError(f"Cannot write into {folder}: {error.strerror}.") from error

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from copy import copy
 from threading import Event
 from typing import Literal, NamedTuple
 
@@ -40,6 +41,12 @@ class Progress:
     def notice(self, message: str) -> None:
         """Tell the user something that does not stop the job."""
         self._on_notice(message)
+
+    def quiet(self) -> "Progress":
+        """For a small part of the job: it is cancelled with the whole, but reports no steps."""
+        part = copy(self)
+        part._on_step = lambda step: None
+        return part
 
     def cancel(self) -> None:
         self._cancelled.set()

@@ -4,8 +4,6 @@ import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
-import imageio_ffmpeg
-
 from singline.core.base.errors import OutputError
 from singline.core.base.progress import Progress
 
@@ -18,6 +16,8 @@ def url(path: Path) -> str:
 
 
 def run(arguments: Sequence[str], folder: Path, progress: Progress, duration_ms: int) -> None:
+    import imageio_ffmpeg
+
     quiet = ["-nostdin", "-y", "-v", "error", "-progress", "pipe:1", "-stats_period", "0.2"]
     log = folder / "ffmpeg.log"
     progress.step(_LABEL, 0, duration_ms)

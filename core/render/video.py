@@ -8,7 +8,8 @@ from singline.core.formats.ass.styled import drawing, font_files
 from singline.core.formats.format import one_row
 from singline.core.layout.pieces import Layout
 from singline.core.render import backdrop
-from singline.core.render.backdrop import Footage, Graph
+from singline.core.render.backdrop import Graph
+from singline.core.render.footage import Footage
 from singline.core.render.sound import RawSound
 from singline.core.song.document import Song
 

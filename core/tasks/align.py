@@ -17,7 +17,7 @@ from singline.core.base.progress import Progress
 from singline.core.models import listen as listening
 from singline.core.models.catalog import AUTO, MODELS
 from singline.core.models.hearing import Hearing
-from singline.core.render.backdrop import picture_size
+from singline.core.render.footage import picture_size
 from singline.core.song.document import Recording, Song
 from singline.core.song.stems import Stems
 from singline.core.tasks.recording import recording_of

@@ -16,13 +16,14 @@ from singline.core.audio.encode import encoding
 from singline.core.audio.tags import is_media
 from singline.core.base.errors import OutputError
 from singline.core.base.files import replacing
+from singline.core.base.places import check_places, same_file
 from singline.core.base.progress import Progress
 from singline.core.formats import ultrastar
 from singline.core.formats.ultrastar import chart
 from singline.core.formats.ultrastar.reading import file_in
 from singline.core.song.document import Recording, Song
 from singline.core.song.stems import StemKind
-from singline.core.tasks.export import check_places, encode, same_file, with_bpm
+from singline.core.tasks.export import encode, with_bpm
 from singline.core.tasks.load import audio_of
 from singline.core.tasks.melody import with_notes_for
 from singline.core.tasks.recording import files_of, recording_of
@@ -160,7 +161,7 @@ def _encode_stem(recording: Recording, kind: StemKind, progress: Progress, draft
 
 def _encode(clip: Clip, recording: Recording, progress: Progress, draft: Path) -> None:
     with (
-        open_clip(clip, Progress(lambda _: progress.check())) as stream,
+        open_clip(clip, progress.quiet()) as stream,
         encoding(draft, "mp3", _MP3_RATE) as append,
     ):
         sound = stream.at_rate(_MP3_RATE)

@@ -1,6 +1,5 @@
 """Write a song to files, without harming any that are there."""
 
-import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from msgspec.structs import replace
 from singline.core.audio import tags
 from singline.core.base.errors import OutputError
 from singline.core.base.files import write_atomically
+from singline.core.base.places import check_places
 from singline.core.formats import embedded, midi, plain, project
 from singline.core.formats.format import Feature
 from singline.core.formats.losses import losses
@@ -18,6 +18,7 @@ from singline.core.layout.timing import first_time
 from singline.core.song.document import Song, is_charted
 from singline.core.song.project import save_project
 from singline.core.tasks.load import audio_of
+from singline.core.tasks.recording import files_of
 
 LEAST_BPM, MOST_BPM = 60, 15_000
 
@@ -29,14 +30,17 @@ def check_outputs(
     force: bool = False,
     protected: Iterable[Path] = (),
 ) -> None:
-    """Refuse now whatever `export` would refuse after the slow work."""
+    """Refuse now whatever `export` would refuse after the slow work.
+
+    The first audio file among the `protected` inputs is taken for the recording.
+    """
     chosen = [format_for(path, format).name for path in paths]
     if format and paths and format not in chosen:
         raise OutputError(f"The name {paths[0]} stands for {chosen[0]}, not for {format}.")
     inputs = list(protected)
     check_places(paths, force=force, protected=inputs)
     for path in filter(needs_audio, paths):
-        for audio in filter(tags.is_media, inputs):
+        if audio := next(filter(tags.is_media, inputs), None):
             _check_copy(audio, path)
 
 
@@ -72,35 +76,6 @@ def _check_copy(audio: Path, path: Path) -> None:
         raise OutputError(f"A copy of {audio.name} must end in {audio.suffix}, unlike {path}.")
 
 
-def check_places(paths: Sequence[Path], *, force: bool, protected: Iterable[Path]) -> None:
-    """Each path must be a file of its own, in a folder that can be written, and no input."""
-    inputs = list(protected)
-    for at, path in enumerate(paths):
-        folder = Path(os.path.realpath(path)).parent
-        if any(same_file(path, other) for other in inputs):
-            raise OutputError(f"{path} is an input, and Singline never replaces an input.")
-        if any(same_file(path, other) for other in paths[:at]):
-            raise OutputError(f"{path} is named as an output twice.")
-        if not os.path.isdir(folder):  # noqa: PTH112 (pathlib raises on a name that is too long)
-            raise OutputError(f"Cannot write {path}: the folder {folder} does not exist.")
-        if not os.access(folder, os.W_OK):
-            raise OutputError(f"Cannot write {path}: its folder is read-only.")
-        if os.path.lexists(path) and not os.path.isfile(path):  # noqa: PTH113
-            raise OutputError(f"Cannot write {path}: it is there already, and is not a file.")
-        if os.path.lexists(path) and not force:
-            raise OutputError(f"{path} already exists; use --force to replace it.")
-
-
-def same_file(one: Path, other: Path) -> bool:
-    # Letter case never tells two files apart, since on most people's disks it cannot.
-    if os.path.realpath(one).casefold() == os.path.realpath(other).casefold():
-        return True
-    try:
-        return one.samefile(other)
-    except OSError:
-        return False
-
-
 def export(
     song: Song, path: Path, *, format: str | None = None, force: bool = False
 ) -> tuple[str, ...]:
@@ -109,9 +84,7 @@ def export(
     `format` chooses among the formats that the suffix allows, so one value can serve many paths.
     """
     chosen = format_for(path, format)
-    check_places(
-        [path], force=force, protected=[Path(song.recording.path)] if song.recording else []
-    )
+    check_places([path], force=force, protected=files_of(song.recording) if song.recording else [])
     if chosen is project.FORMAT:
         save_project(song, path, backup=True)
         return ()

@@ -11,6 +11,7 @@ from singline.core.audio.clip import Clip
 from singline.core.audio.decode import open_track
 from singline.core.base.errors import OutputError, SinglineError
 from singline.core.base.files import replacing
+from singline.core.base.places import check_places, same_file
 from singline.core.base.progress import Progress
 from singline.core.layout.pages import STEP_MS
 from singline.core.layout.pictures import picture_path
@@ -19,11 +20,10 @@ from singline.core.layout.screen import lay_out, screen_size
 from singline.core.layout.timing import rounded, timed_lines
 from singline.core.render import cdg, ffmpeg, sound
 from singline.core.render import video as videos
-from singline.core.render.backdrop import Footage, footage_in
+from singline.core.render.footage import Footage, footage_in
 from singline.core.song.document import Recording, Song
 from singline.core.song.stems import StemKind
 from singline.core.song.style import Style
-from singline.core.tasks.export import check_places, same_file
 from singline.core.tasks.load import audio_of
 from singline.core.tasks.recording import files_of, recording_of
 from singline.core.tasks.separate import ready_stem

@@ -7,10 +7,10 @@ from singline.core.audio.clip import open_clip
 from singline.core.audio.encode import CODECS, encoding
 from singline.core.base.errors import OutputError
 from singline.core.base.files import replacing
+from singline.core.base.places import check_places
 from singline.core.base.progress import Progress
 from singline.core.song.document import Recording, Song
 from singline.core.song.stems import StemKind
-from singline.core.tasks.export import check_places
 from singline.core.tasks.recording import files_of, recording_of
 from singline.core.tasks.separate import ready_stem, with_separator
 

@@ -18,7 +18,7 @@ from singline.core.tasks.export import export
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from support.demo import DEMO_AUDIO
 from support.oracles import ffmpeg
-from support.timed import line, song
+from support.songs import line, song
 
 SINGLINE = Path(sys.executable).with_name("singline")
 WORDS = "pa/per boats drift on a sil/ver ri/ver car/ry/ing lan/terns home to/night".split()  # noqa: SIM905

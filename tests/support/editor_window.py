@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from singline.core.song.parts import text_of
-from support.timed_songs import part_of
+from support.songs import part_of
 
 LEFT, NO_KEYS = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 

@@ -19,10 +19,11 @@ from singline.core.tasks.load import load_song
 from singline.core.text.retype import retype
 from singline.core.text.spoken import spoken_line
 from singline.core.text.syllables import syllabify
+from support.formats import writing
 from support.oracles import ffmpeg
 from support.shared import SHARED
-from support.sheets import CHORUS, LATIN, VERSE, sheet, timed
-from support.timed import line, song, writing
+from support.sheets import CHORUS, LATIN, VERSE, sheet
+from support.songs import line, song, timed
 
 SONG = song(
     line("Pa/per boats, (oh)", 1000, voice="Ana", translation="Papierboote"),

@@ -8,7 +8,7 @@ import soundfile
 
 from singline.core.song.project import save_project
 from singline.core.tasks.align import attach_audio
-from support.timed import line, song
+from support.songs import line, song
 
 RATE = 16_000
 LINE_MS, LINES = 4000, 2

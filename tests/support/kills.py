@@ -20,7 +20,7 @@ from singline.core.tasks.align import attach_audio
 from support import doomed
 from support.library import add_silence, add_song, files_in
 from support.local_hub import LocalHub
-from support.timed_songs import timed_song
+from support.songs import timed_song
 from support.tiny_lyrics import sing, tiny_lyrics
 
 

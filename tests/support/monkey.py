@@ -8,11 +8,11 @@ from PySide6.QtCore import QPoint, Qt
 
 from singline.app.editor.actions import ACTIONS
 from singline.app.editor.widgets import attempt
-from singline.core.song.invariants import violations
 from singline.core.song.marks import slots_of
 from singline.core.song.parts import Level, parts_of
 from singline.core.song.project import dumps, loads
 from support.editor_window import NO_KEYS, wait, wait_until
+from support.invariants import violations
 
 # These need a dialog's answer, leave the song, or are slow and change nothing in it.
 _LEFT_OUT = ("new", "save", "quit", "about", "full-screen", "theme-", "show-", "hear-vocals")

@@ -2,9 +2,7 @@
 
 import string
 
-from msgspec.structs import replace
-
-from singline.core.song.document import Aside, AsideKind, Source, Stamp
+from singline.core.song.document import Aside, AsideKind
 from singline.core.text.language import detect_language
 from singline.core.text.sheet import read_sheet
 from singline.core.text.spoken import spoken_line
@@ -39,17 +37,3 @@ def spoken(text, language=None, alphabet=LATIN):
     language = language or detect_language(song)
     lines = [spoken_line(line, language, alphabet) for line in song.lines]
     return "\n".join(" ".join("|".join(word) for word in line) for line in lines)
-
-
-def timed(song, source=Source.MODEL):
-    """The song with its syllables sung one after another, 200 ms apart."""
-    clock = iter(range(1000, 10**9, 200))
-
-    def time(syllable):
-        ms = next(clock)
-        return replace(syllable, start=Stamp(ms, source), end=Stamp(ms + 150, source))
-
-    def time_word(word):
-        return replace(word, syllables=tuple(map(time, word.syllables)), confidence=0.9)
-
-    return song.map_lines(lambda line: replace(line, words=tuple(map(time_word, line.words))))

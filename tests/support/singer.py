@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from singline.core.melody.curve import Curve
 from singline.core.tasks.align import attach_audio
-from support.timed_songs import timed_song
+from support.songs import timed_song
 
 RATE = 22_050
 LYRICS = ("one two three", "four fi|ve six")

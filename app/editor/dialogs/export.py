@@ -12,6 +12,7 @@ from singline.app.editor.preferences import Preferences
 from singline.app.editor.session import Session
 from singline.app.editor.widgets import Dialog, button, form, row
 from singline.core.base.errors import OutputError, SinglineError
+from singline.core.base.places import check_places
 from singline.core.base.progress import Progress
 from singline.core.formats import embedded, ultrastar
 from singline.core.formats.format import Format, Written
@@ -25,7 +26,7 @@ from singline.core.tasks.chart_folder import (
     check_chart_folder,
     export_chart_folder,
 )
-from singline.core.tasks.export import check_places, export, wants_notes
+from singline.core.tasks.export import export, wants_notes
 from singline.core.tasks.melody import with_notes_for
 from singline.core.tasks.recording import files_of, recording_of
 from singline.core.tasks.separate import vocals_downloads

@@ -9,7 +9,7 @@ from singline.app.cli.main import cli
 from singline.core.tasks.load import load_song
 from support.demo import DEMO_AUDIO
 from support.pixels import video_frames
-from support.timed import word_times
+from support.songs import word_times
 
 LRC = "[00:01.00]<00:01.00>Go <00:01.50>on<00:02.00>\nstray\n"
 

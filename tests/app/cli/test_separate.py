@@ -10,8 +10,8 @@ from singline.core.base.progress import Progress
 from singline.core.song.project import open_project, save_project
 from singline.core.tasks.align import attach_audio
 from support.demo import DEMO_LYRICS, demo_words
+from support.songs import timed_song
 from support.stems import stems, write, write_mix
-from support.timed_songs import timed_song
 from support.tiny_demucs import write_tiny_demucs
 
 

@@ -13,7 +13,7 @@ from singline.core.tasks.align import attach_audio
 from singline.core.text.sheet import read_sheet
 from support.demo import DEMO_AUDIO, DEMO_LYRICS
 from support.null_sink import HAVE_PULSE, Recorder, null_sink
-from support.timed_songs import timed_song
+from support.songs import timed_song
 
 if not has_screen():
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")

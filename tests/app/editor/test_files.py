@@ -13,7 +13,7 @@ from singline.core.song.document import Source, Stamp
 from singline.core.song.project import open_project
 from support.demo import DEMO_LYRICS
 from support.editor_window import click_button, wait_until
-from support.timed_songs import word
+from support.songs import word
 
 LRC = "[00:01.00]first line\nstray prose\n[00:04.00]second line\n"
 

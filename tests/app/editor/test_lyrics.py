@@ -3,7 +3,7 @@ from PySide6.QtWidgets import QApplication
 
 from singline.core.song.document import Aside
 from support.editor_window import click_button, wait_until
-from support.timed_songs import word
+from support.songs import word
 
 
 def spans(song):

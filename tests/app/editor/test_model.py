@@ -5,12 +5,12 @@ import pytest
 from msgspec.structs import replace
 
 from singline.core.song.document import Source, Stamp
-from singline.core.song.invariants import violations
 from singline.core.song.parts import changed_lines
 from singline.core.text.sheet import read_sheet
 from support.demo import DEMO_LYRICS, demo_words
 from support.editor_window import click_button, wait_until
-from support.timed_songs import pins, word
+from support.invariants import violations
+from support.songs import pins, word
 
 TRUE_STARTS = [start for _, start, _, _ in demo_words()]
 

@@ -9,11 +9,11 @@ from PySide6.QtTest import QTest
 
 from singline.app.editor.dialogs.output import BEAT_MS, TAPS
 from singline.core.song.document import Source
-from singline.core.song.invariants import violations
 from singline.core.song.project import open_project
 from support.editor_window import click_button, wait, wait_until
+from support.invariants import violations
 from support.null_sink import HAVE_PULSE, RATE, cursor_errors_ms, null_sink, write_vbr_mp3
-from support.timed_songs import word
+from support.songs import word
 
 needs_pulse = pytest.mark.skipif(not HAVE_PULSE, reason="PulseAudio is not installed")
 

@@ -5,7 +5,7 @@ from singline.core.song.document import Aside, Finding, FindingKind
 from singline.core.song.project import open_project, save_project
 from singline.core.song.restructure import change_word
 from support.editor_window import wait_until
-from support.timed_songs import part_of
+from support.songs import part_of
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from singline.core.song.project import open_project, save_project
 from singline.core.song.stems import Stem, Stems
 from support.editor_window import click_button, wait_until
 from support.local_hub import LocalHub
-from support.timed_songs import word
+from support.songs import word
 
 
 def start_of(song):

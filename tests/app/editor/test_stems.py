@@ -7,8 +7,8 @@ from singline.core.song.project import save_project
 from singline.core.song.stems import StemKind, Stems
 from singline.core.tasks.align import attach_audio
 from support.editor_window import click_button, wait_until
+from support.songs import timed_song
 from support.stems import RATE, stems, write, write_mix
-from support.timed_songs import timed_song
 from support.tiny_demucs import write_tiny_demucs
 
 

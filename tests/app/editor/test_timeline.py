@@ -3,7 +3,7 @@ from PySide6.QtCore import QPoint, Qt
 
 from singline.core.song.document import Source, Stamp
 from singline.core.song.project import open_project
-from support.timed_songs import word
+from support.songs import word
 
 KEYS = Qt.KeyboardModifier
 

@@ -1,7 +1,7 @@
 """With the real `fast` model, on the demo clip."""
 
-from singline.core.song.invariants import violations
 from support.editor_window import click_button, wait_until
+from support.invariants import violations
 
 
 def with_model(name):

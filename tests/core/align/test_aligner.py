@@ -17,9 +17,9 @@ from singline.core.base.errors import Cancelled
 from singline.core.base.progress import Progress
 from singline.core.models.hearing import Hearing
 from singline.core.song.document import FindingKind, Source, Span, Stamp
-from singline.core.song.invariants import violations
 from singline.core.text.sheet import read_sheet
 from support.demo import demo_words
+from support.invariants import violations
 
 TRUE_STARTS, TRUE_ENDS = np.array([word[1:3] for word in demo_words()]).T
 OTHER_VERSE = [

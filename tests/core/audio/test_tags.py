@@ -12,7 +12,7 @@ from singline.core.tasks.export import export
 from singline.core.tasks.load import load_song
 from support.demo import DEMO_AUDIO
 from support.oracles import ffmpeg
-from support.timed import line, song
+from support.songs import line, song
 
 SONG = song(line("Sü/ße 空", 100), line("=1+1 <3", 2000))
 LRC = "[00:00.10]Süße 空\n[00:02.00]=1+1 <3\n[00:02.80]\n"

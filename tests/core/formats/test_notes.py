@@ -11,9 +11,9 @@ from singline.core.melody.finder import Finder
 from singline.core.melody.tune import tune_of, with_tune
 from singline.core.song.document import Note
 from singline.core.tasks.export import with_bpm
+from support.formats import reading, writing
 from support.singer import LYRICS, curve_of
-from support.timed import reading, writing
-from support.timed_songs import timed_song
+from support.songs import timed_song
 
 
 def found(song):

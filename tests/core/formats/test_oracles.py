@@ -13,7 +13,7 @@ from praatio import textgrid
 
 from singline.core.tasks.export import export
 from support.oracles import needs_node, node_reads
-from support.timed import line, song
+from support.songs import line, song
 
 ODD = r"[x] {\b1} <3 & =1+1"
 SONG = song(

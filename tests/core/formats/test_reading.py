@@ -6,7 +6,8 @@ import mido
 import pytest
 
 from singline.core.base.errors import FormatError
-from support.timed import reading, word_times
+from support.formats import reading
+from support.songs import word_times
 
 ASS = "[Script Info]\nTitle: t\n[Events]\nFormat: Start, End, Style, Name, Effect, Text\n"
 TTML = '<tt xmlns="http://www.w3.org/ns/ttml" xmlns:ttp="p"{}><body>{}</body></tt>'

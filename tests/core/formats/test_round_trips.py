@@ -10,7 +10,7 @@ from singline.core.formats import registry
 from singline.core.formats.format import Feature, Input
 from singline.core.layout.timing import first_time, timed_lines
 from singline.core.song.document import Source
-from support.any_song import ragged_songs, timed_songs
+from support.strategies import ragged_songs, timed_songs
 
 READABLE = [format for format in registry.FORMATS.values() if format.reader]
 every_format = pytest.mark.parametrize("format", READABLE, ids=lambda format: format.name)

@@ -8,8 +8,8 @@ from singline.core.base.errors import SinglineError
 from singline.core.formats.registry import FORMATS
 from singline.core.layout.timing import timed_lines
 from singline.core.tasks.load import load_song
+from support.formats import reading, writing
 from support.shared import SHARED, SONGS, needs_shared
-from support.timed import reading, writing
 
 pytestmark = needs_shared
 FOLDER = SHARED / "formats"

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from singline.core.layout.presets import load_preset
 from singline.core.song.retime import shift_song
-from support.timed import line, reading, song, stamp, word_times, writing
+from support.formats import reading, writing
+from support.songs import line, song, stamp, word_times
 
 SCRIPT = r"""[Script Info]
 Title: Tide

@@ -7,7 +7,7 @@ from singline.core.base.errors import FormatError, OutputError, SinglineError
 from singline.core.layout.pictures import keep_picture, picture_path
 from singline.core.layout.presets import load_preset, presets, save_preset
 from singline.core.song.style import Style, restyled
-from support.timed import reading
+from support.formats import reading
 
 PNG = b"\x89PNG a picture"
 

@@ -10,8 +10,8 @@ from singline.core.layout.presets import load_preset
 from singline.core.layout.screen import lay_out
 from singline.core.song.document import Recording
 from singline.core.song.style import Position, Style
-from support.any_song import ragged_songs, timed_songs
-from support.timed import line, song, stamp
+from support.songs import line, song, stamp
+from support.strategies import ragged_songs, timed_songs
 
 PRESETS = [load_preset(name) for name in ("classic", "anime", "vertical", "subtitle")]
 styles = st.builds(

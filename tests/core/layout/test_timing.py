@@ -2,7 +2,7 @@ from msgspec.structs import replace
 
 from singline.core.layout.flow import Grain, flow
 from singline.core.layout.timing import timed_lines
-from support.timed import line, song, stamp
+from support.songs import line, song, stamp
 
 
 def with_times(text, *times, **fields):

@@ -10,10 +10,11 @@ from singline.core.melody.finder import Finder
 from singline.core.melody.tune import tune_of, with_tune
 from singline.core.song import retime
 from singline.core.song.document import NoteKind, Source
-from singline.core.song.invariants import violations
 from singline.core.song.marks import Edge
+from support.invariants import violations
 from support.singer import LYRICS, PITCHES, curve_of, pitches
-from support.timed_songs import part_of, songs, timed_song, word
+from support.songs import part_of, timed_song, word
+from support.strategies import songs
 
 FINDER = Finder(curve_of())
 

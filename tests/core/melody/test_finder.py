@@ -8,7 +8,7 @@ from singline.core.melody.curve import Curve
 from singline.core.melody.finder import Finder
 from singline.core.melody.tune import tune_of
 from singline.core.song.document import NoteKind
-from support import timed
+from support import songs
 from support.singer import curve_of
 
 
@@ -61,13 +61,13 @@ def test_any_curves_notes_fill_their_stretch_in_order(seed, start, length):
 
 
 def tune(*lines):
-    sung = tune_of(timed.song(*lines), Finder(curve_of([(0, 6000, 60)])))
+    sung = tune_of(songs.song(*lines), Finder(curve_of([(0, 6000, 60)])))
     return [(each.text, each.notes[0].pitch) for each in sung]
 
 
 def test_two_singers_at_once_are_unscored_unless_they_sing_the_same():
-    first = timed.line("a b", 0, voice="A")
-    assert tune(first, timed.line("c d", 400, voice="B")) == [
+    first = songs.line("a b", 0, voice="A")
+    assert tune(first, songs.line("c d", 400, voice="B")) == [
         *[("a", 60), ("b", None)],
         *[("c", None), ("d", 60)],
     ]
@@ -75,8 +75,8 @@ def test_two_singers_at_once_are_unscored_unless_they_sing_the_same():
 
 
 def test_what_has_no_time_of_its_own_gets_no_note():
-    line = timed.line("a (oh) b", 0)
+    line = songs.line("a (oh) b", 0)
     lead, backing, last = line.words
     words = lead, backing.timed(lead.start, lead.end), last.timed(None, None)
-    whole = replace(timed.line("c d"), start=timed.stamp(3000))
+    whole = replace(songs.line("c d"), start=songs.stamp(3000))
     assert tune(replace(line, words=words), whole) == [("a", 60)]

@@ -15,7 +15,7 @@ from singline.core.tasks.export import export
 from singline.core.tasks.render import render
 from support.demo import DEMO_AUDIO
 from support.pixels import SUNG, UNSUNG, ass_frames, extent, masks, video_frames
-from support.timed import line, song
+from support.songs import line, song
 
 FRAME_MS = 34
 SIZE = Size(640, 360)

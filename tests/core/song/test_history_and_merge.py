@@ -5,12 +5,13 @@ from msgspec.structs import replace
 from singline.core.song import retime
 from singline.core.song.history import History, Snapshot
 from singline.core.song.holding import held, released
-from singline.core.song.invariants import violations
 from singline.core.song.marks import Edge
 from singline.core.song.merge import merge
 from singline.core.song.parts import Level, parts_of
 from singline.core.song.restructure import split_line
-from support.timed_songs import part_of, pins, songs, songs_and_parts, timed_song, word
+from support.invariants import violations
+from support.songs import part_of, pins, timed_song, word
+from support.strategies import songs, songs_and_parts
 
 SONG = timed_song("a b c", "d e f")
 

@@ -7,12 +7,13 @@ from hypothesis import strategies as st
 from singline.core.base.errors import LyricsError
 from singline.core.song import retime
 from singline.core.song.document import Source, Stamp
-from singline.core.song.invariants import violations
 from singline.core.song.lanes import set_backing, set_singer
 from singline.core.song.marks import Edge, Mark, with_stamps
 from singline.core.song.parts import Level
 from singline.core.text.retype import retype
-from support.timed_songs import part_of, pins, songs_and_parts, timed_song, word
+from support.invariants import violations
+from support.songs import part_of, pins, timed_song, word
+from support.strategies import songs_and_parts
 
 SOLO = timed_song("one two three", "four five six")
 SECOND = SOLO.lines[1].id

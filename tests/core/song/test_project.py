@@ -11,7 +11,7 @@ from singline.core.song.document import FindingKind, Recording, Source, Stamp
 from singline.core.song.project import dumps, loads, open_project, save_project
 from singline.core.song.stems import Stem, Stems
 from singline.core.text.sheet import read_sheet
-from support.any_song import ragged_songs
+from support.strategies import ragged_songs
 
 VERSION_1 = Path(__file__).with_name("version-1.singline")
 

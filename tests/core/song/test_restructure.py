@@ -6,10 +6,11 @@ from hypothesis import strategies as st
 
 from singline.core.base.errors import LyricsError
 from singline.core.song import restructure as edit
-from singline.core.song.invariants import violations
 from singline.core.song.parts import Level, Part
 from singline.core.song.sheet_map import SheetMap
-from support.timed_songs import part_of, songs_and_parts, timed_song, word
+from support.invariants import violations
+from support.songs import part_of, timed_song, word
+from support.strategies import songs_and_parts
 
 SONG = timed_song("a shi|n|ji b", "c d")
 EDITS = [

@@ -6,14 +6,15 @@ from msgspec.structs import replace
 from singline.core.base.errors import LyricsError
 from singline.core.song import retime
 from singline.core.song.document import Note, Recording, Source, Stamp
-from singline.core.song.invariants import violations
 from singline.core.song.marks import Edge, stamps_in
 from singline.core.song.order import Reach
 from singline.core.song.parts import Level, Part, beside, changed_lines, parts_of
 from singline.core.song.restructure import change_line, change_word
 from singline.core.song.review import accept
 from singline.core.song.taps import Tap, apply_taps
-from support.timed_songs import part_of, pins, songs, songs_and_parts, timed_song, word
+from support.invariants import violations
+from support.songs import part_of, pins, timed_song, word
+from support.strategies import songs, songs_and_parts
 
 SONG = timed_song("a b c", "d e|e f", "g h i", "j k l")
 TIMES = st.integers(-500, 9000)

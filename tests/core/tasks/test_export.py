@@ -7,7 +7,7 @@ from singline.core.base.errors import OutputError
 from singline.core.song.document import Recording
 from singline.core.tasks.export import check_outputs, export
 from singline.core.tasks.load import load_song
-from support.timed import line, song, stamp
+from support.songs import line, song, stamp
 
 SONG = song(line("Hel/lo you", 1000))
 

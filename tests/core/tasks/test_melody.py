@@ -14,9 +14,9 @@ from singline.core.tasks.export import export
 from singline.core.tasks.load import load_song
 from singline.core.tasks.melody import add_notes, pitch_curve, with_notes_for
 from singline.core.text.sheet import read_sheet
+from support.formats import reading
 from support.shared import SONGS, audio_of, needs_shared
 from support.singer import PITCHES, RATE, TUNE, pitches, sung_song, voice
-from support.timed import reading
 
 
 @pytest.fixture(autouse=True)

@@ -15,7 +15,7 @@ from singline.core.tasks.render import check_render, render
 from support.demo import DEMO_AUDIO
 from support.oracles import ffmpeg
 from support.pixels import SUNG, UNSUNG, extent, masks, video_frames
-from support.timed import line, song
+from support.songs import line, song
 
 STYLE = Style(sung_colour=SUNG, unsung_colour=UNSUNG, size=200, title_card=False)
 

@@ -8,11 +8,11 @@ from singline.core.audio.decode import fingerprint, read_mono
 from singline.core.audio.tape import read_tape
 from singline.core.base.progress import Progress
 from singline.core.song.document import FindingKind, Recording, Source
-from singline.core.song.invariants import violations
 from singline.core.song.review import accept
 from singline.core.tasks.replace_audio import compare_mixes, remember_mix, replace_audio
+from support.invariants import violations
 from support.shared import audio_of, needs_shared
-from support.timed_songs import timed_song
+from support.songs import timed_song
 
 pytestmark = needs_shared
 RATE = 22_050

@@ -9,12 +9,12 @@ from singline.core.base.errors import Cancelled, ModelError
 from singline.core.base.progress import Progress
 from singline.core.learn.normal import word_error_rate
 from singline.core.song.document import Song
-from singline.core.song.invariants import violations
 from singline.core.tasks.align import align_song, attach_audio
 from singline.core.tasks.transcribe import NoSinging, transcribe_clips, transcribe_song
 from singline.core.text.letters import folded
 from singline.core.text.sheet import read_sheet
 from support.demo import DEMO_AUDIO, DEMO_LYRICS, demo_words
+from support.invariants import violations
 from support.local_hub import LocalHub
 from support.shared import SONGS, audio_of, needs_shared
 from support.tiny_lyrics import RATE, sing, tiny_lyrics

@@ -2,10 +2,11 @@ import pytest
 from msgspec.structs import replace
 
 from singline.core.song.document import Origin, Source, Stamp
-from singline.core.song.invariants import violations
 from singline.core.text.paragraphs import break_at_pauses
 from singline.core.text.sheet import read_sheet
-from support.sheets import CHORUS, SECOND_VERSE, VERSE, timed
+from support.invariants import violations
+from support.sheets import CHORUS, SECOND_VERSE, VERSE
+from support.songs import timed
 
 LINES = [line.lower().replace(",", "") for line in [*VERSE, *CHORUS, *SECOND_VERSE]]
 JAPANESE = ["かみのふねがかわをゆく", "きょうもあめがふっている", "ねこがまどでまっている"] * 2

@@ -16,12 +16,13 @@ from singline.core.song.document import (
     Syllable,
     Word,
 )
-from singline.core.song.invariants import violations
 from singline.core.text.paragraphs import break_at_pauses
 from singline.core.text.retype import overrule, retype
 from singline.core.text.sheet import read_sheet
 from singline.core.text.syllables import syllabify
-from support.sheets import CHORUS, SECOND_VERSE, VERSE, asides, sheet, timed
+from support.invariants import violations
+from support.sheets import CHORUS, SECOND_VERSE, VERSE, asides, sheet
+from support.songs import timed
 
 TEXT = sheet(VERSE, CHORUS, SECOND_VERSE, CHORUS)
 

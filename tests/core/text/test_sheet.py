@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from singline.core.base.errors import LyricsError
 from singline.core.song.document import Origin
-from singline.core.song.invariants import violations
 from singline.core.text.plan import MAX_CHARACTERS, MAX_ROWS
 from singline.core.text.sheet import describe_asides, read_sheet
+from support.invariants import violations
 from support.sheets import CHORUS, SECOND_VERSE, VERSE, asides, sheet, spoken, sung
 
 SONG = [*VERSE, *CHORUS, *SECOND_VERSE]

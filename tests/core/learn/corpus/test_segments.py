@@ -8,8 +8,8 @@ from singline.core.learn.corpus.score import MIN_SCORE, score_of
 from singline.core.learn.corpus.segments import LONGEST_MS, cuts_of
 from singline.core.song.document import Finding, FindingKind, Source, Span
 from singline.core.song.review import accept
-from support.timed import line, song, stamp
-from support.timed_songs import songs
+from support.songs import line, song, stamp
+from support.strategies import songs
 
 WHOLE = Span(0, 200_000)
 

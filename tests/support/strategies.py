@@ -3,8 +3,9 @@
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from singline.core.song.document import Line, Note, NoteKind, Syllable, Word
-from support.timed import song, stamp
+from singline.core.song.document import Line, Note, NoteKind, Source, Stamp, Syllable, Word
+from singline.core.song.parts import Level, parts_of
+from support.songs import song, stamp
 
 AWKWARD = [
     *(r"{\b1}", "<3", "&", "&amp;", "[x]", "=1+1", "'=1", "-", "-ing", "'cause", "a|b", "#", "@T"),
@@ -81,3 +82,37 @@ def ragged_songs(draw):
     )
     first, *rest = draw(st.lists(lines, min_size=1, max_size=5))
     return song(replace(first, start=first.start or stamp(0)), *rest, title="Title")
+
+
+@st.composite
+def songs(draw):
+    """Valid songs with two singers, backing words, pins, and gaps in the timing."""
+    clock, lines = {}, []
+
+    def next_stamp(lane, least):
+        clock[lane] = clock.get(lane, 0) + draw(st.sampled_from([least, 30, 400]))
+        sources = [None, Source.PERSON, Source.IMPORT, *[Source.MODEL] * 4]
+        source = draw(st.sampled_from(sources))
+        return source and Stamp(clock[lane], source)
+
+    for _ in range(draw(st.integers(1, 6))):
+        voice, words = draw(st.sampled_from(["", "", "", "B"])), []
+        own_times = draw(st.booleans())
+        start = next_stamp((voice, False), 0) if own_times else None
+        for index in range(draw(st.integers(1, 3))):
+            lane = (voice, index > 0 and draw(st.integers(0, 5)) == 0)
+            syllables = [
+                Syllable("la", next_stamp(lane, 0), next_stamp(lane, 5))
+                for _ in range(draw(st.integers(1, 2)))
+            ]
+            words.append(Word(0, tuple(syllables), backing=lane[1]))
+        end = next_stamp((voice, False), 0) if own_times else None
+        lines.append(Line(0, tuple(words), start, end, voice=voice))
+    return song(*lines)
+
+
+@st.composite
+def songs_and_parts(draw, levels=tuple(Level)):
+    drawn = draw(songs())
+    parts = list(parts_of(drawn.lines, draw(st.sampled_from(levels))))
+    return drawn, draw(st.sampled_from(parts))
