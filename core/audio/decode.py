@@ -1,16 +1,18 @@
 """Sound from audio and video files, on the container's clock.
 
-Playback and analysis both read `Track.blocks`, so they can never disagree about a time.
+Playback and analysis both read `Track.blocks`, so they can never disagree about a time. PyAV is
+imported when a file is opened, which a run that finds everything in the cache never does.
 """
 
 import hashlib
 import os
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BufferedReader
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import av
 import numpy as np
 import soxr
 from numpy.typing import NDArray
@@ -19,13 +21,19 @@ from singline.core.base.clock import clock_text, ms_to_samples, samples_to_ms
 from singline.core.base.errors import AudioError
 from singline.core.base.progress import Progress
 
+if TYPE_CHECKING:
+    from av import VideoStream
+    from av.container import InputContainer
+
 Samples = NDArray[np.float32]
 
 MAX_HOURS = 6
 _BLOCK_SAMPLES = 1 << 16
 # Matroska stamps packets to the millisecond, so smaller gaps are rounding, not missing sound.
 _CLOCK_SLACK_S = 0.005
-_VORBIS_SLACK_S = 0.05  # its stamps run ahead for one packet whenever the block size changes
+# Vorbis stamps one packet late where its block size changes, and transcoding copies that. Sound is
+# missing only if this many stamps in a row say so.
+_WITNESSES = 4
 _LEAST_SHARE = 0.9  # of the length in its header, below which a file is truncated
 _PIPED_WAV_BYTES = 0x7F000000  # programs that write to a pipe declare about 2 or 4 GB
 
@@ -33,7 +41,9 @@ _PIPED_WAV_BYTES = 0x7F000000  # programs that write to a pipe declare about 2 o
 class Track:
     """One audio stream of an open file."""
 
-    def __init__(self, container: av.container.InputContainer, path: Path, track: int | None):
+    def __init__(self, container: "InputContainer", path: Path, track: int | None):
+        import av
+
         streams = container.streams.audio
         if not streams:
             raise AudioError(f"{path} has no sound.")
@@ -94,22 +104,24 @@ class Track:
         return 0 if guessed else stated_s
 
     def _pieces(self) -> Iterator[Samples]:
-        position = 0
-        slack_s = _VORBIS_SLACK_S if self._stream.codec_context.name == "vorbis" else _CLOCK_SLACK_S
-        for start_s, samples in self._frames():
-            gap = 0 if start_s is None else round((start_s - self._zero_s) * self.rate) - position
+        """The sound, with silence wherever the stamps say that some is missing."""
+        filled = 0
+        for late, samples in _confirmed(self._frames()):
             # A late stamp means a delayed track or lost packets. An early one is a chained
             # stream or a bad stamp, where players carry straight on.
-            if gap > slack_s * self.rate:
-                self._check_length(position + gap)
+            if (gap := late - filled) > _CLOCK_SLACK_S * self.rate:
+                self._check_length(late)
                 for done in range(0, gap, _BLOCK_SAMPLES):
                     yield np.zeros((min(_BLOCK_SAMPLES, gap - done), 2), np.float32)
-                position += gap
-            position += len(samples)
+                filled = late
             yield samples
 
-    def _frames(self) -> Iterator[tuple[float | None, Samples]]:
+    def _frames(self) -> Iterator[tuple[int, Samples]]:
+        """Each with how many samples its stamp lies beyond the sound that was decoded before it."""
+        import av
+
         resampler, shape = None, None
+        decoded = late = 0
         for packet in self._container.demux(self._stream):
             try:
                 frames = packet.decode()
@@ -120,18 +132,35 @@ class Track:
                 if shape != (shape := (frame.format.name, frame.layout.name, frame.sample_rate)):
                     resampler = av.AudioResampler("flt", "stereo", self.rate)
                 assert resampler
-                start_s = frame.time
+                if frame.time is not None:
+                    late = round((frame.time - self._zero_s) * self.rate) - decoded
                 for stereo in resampler.resample(frame):
-                    yield start_s, np.asarray(stereo.to_ndarray(), np.float32).reshape(-1, 2)
-                    start_s = None
+                    decoded += stereo.samples
+                    yield late, np.asarray(stereo.to_ndarray(), np.float32).reshape(-1, 2)
 
     def _check_length(self, samples: int) -> None:
         if samples > MAX_HOURS * 3600 * self.rate:
             raise AudioError(f"{self._path} is longer than the limit of {MAX_HOURS} hours.")
 
 
+def _confirmed(frames: Iterator[tuple[int, Samples]]) -> Iterator[tuple[int, Samples]]:
+    """No frame later than the few that follow it."""
+    lates: deque[int] = deque()
+    waiting: deque[Samples] = deque()
+    for late, samples in frames:
+        lates.append(late)
+        waiting.append(samples)
+        if len(waiting) == _WITNESSES:
+            yield min(lates), waiting.popleft()
+            lates.popleft()
+    for samples in waiting:
+        yield min(lates), samples
+
+
 @contextmanager
-def open_media(path: Path) -> Iterator[av.container.InputContainer]:
+def open_media(path: Path) -> Iterator["InputContainer"]:
+    import av
+
     try:
         # A file object, so that FFmpeg never takes the name for a URL; and no protocols, so that
         # a playlist cannot send it to one.
@@ -153,8 +182,10 @@ def open_track(path: Path, track: int | None = None) -> Iterator[Track]:
         yield Track(container, path, track)
 
 
-def moving_pictures(container: av.container.InputContainer) -> list[av.VideoStream]:
-    """Cover art is none."""
+def moving_pictures(container: "InputContainer") -> list["VideoStream"]:
+    """Its video streams, apart from cover art."""
+    import av
+
     cover = av.stream.Disposition.attached_pic
     return [stream for stream in container.streams.video if not stream.disposition & cover]
 

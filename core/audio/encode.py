@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import av
-
 from singline.core.audio.decode import Samples
 from singline.core.audio.pcm import sixteen_bit
 
@@ -17,6 +15,8 @@ _MP3_BIT_RATE = 320_000
 @contextmanager
 def encoding(path: Path, format: str, rate: int) -> Iterator[Callable[[Samples], None]]:
     """Gives a function that appends a block. `format` is one of `CODECS`."""
+    import av
+
     # A file object, so that FFmpeg never takes the name for a URL.
     with path.open("wb") as file, av.open(file, "w", format=format) as container:
         stream = container.add_stream(CODECS[format], rate, layout="stereo")

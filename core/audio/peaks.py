@@ -43,6 +43,10 @@ class Peaks:
             self._levels[size].append(found.T.astype(np.int16))
             finer = size
 
+    def finish(self) -> None:
+        """Take in the last samples, which fill no whole bin."""
+        self.append(np.zeros(-len(self._waiting) % _BINS[-1], np.float32))
+
     def outline(
         self, edges: NDArray[np.int64], samples: Callable[[int, int], NDArray[np.float32]]
     ) -> NDArray[np.float32]:

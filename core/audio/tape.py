@@ -5,21 +5,18 @@ from collections.abc import Callable
 from contextlib import suppress
 from tempfile import SpooledTemporaryFile
 from threading import Lock
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from singline.core.audio.clip import Clip, open_clip
 from singline.core.audio.pcm import FULL_SCALE, sixteen_bit
 from singline.core.audio.peaks import Peaks
 from singline.core.base.clock import samples_to_ms
 from singline.core.base.errors import OutputError
 from singline.core.base.folders import cache_folder
 from singline.core.base.progress import Progress
-
-if TYPE_CHECKING:
-    from singline.core.audio.clip import Clip
 
 IN_MEMORY_BYTES = 100_000_000  # nine minutes; a longer tape moves to a nameless file in the cache
 
@@ -62,6 +59,10 @@ class Tape:
         self._length += len(stereo)
         self.peaks.append(_mixed(stereo))
 
+    def finish(self) -> None:
+        self.peaks.finish()
+        self.complete = True
+
     def stereo(self, first: int, last: int) -> NDArray[np.int16]:
         """Samples shaped (last - first, 2), with silence wherever the tape has none."""
         samples = np.zeros((last - first, 2), np.int16)
@@ -91,16 +92,14 @@ class Tape:
 
 
 def read_tape(
-    clip: "Clip", progress: Progress, on_start: Callable[[Tape], object] = lambda tape: None
+    clip: Clip, progress: Progress, on_start: Callable[[Tape], object] = lambda tape: None
 ) -> Tape:
     """`on_start` gets the tape while it is still empty."""
-    from singline.core.audio.clip import open_clip  # the window draws before it loads FFmpeg
-
     with open_clip(clip, progress) as (rate, blocks):
         on_start(tape := Tape(rate))
         for block in blocks:
             tape.append(block)
-    tape.complete = True
+    tape.finish()
     return tape
 
 

@@ -9,11 +9,13 @@ from pathlib import Path
 import numpy as np
 from msgspec.structs import replace
 
+from singline.core.audio.clip import Clip
+from singline.core.audio.decode import fingerprint
 from singline.core.audio.match import Signature, Stretch, match, signature
 from singline.core.audio.tape import Tape, read_tape
 from singline.core.base.clock import clock_text
 from singline.core.base.errors import AudioError, OutputError
-from singline.core.base.files import write_atomically
+from singline.core.base.files import write_own_file
 from singline.core.base.folders import cache_folder
 from singline.core.base.progress import Progress
 from singline.core.models.cache import trim
@@ -31,8 +33,7 @@ def remember_mix(recording: Recording, tape: Tape, progress: Progress) -> None:
         if not path.exists():
             data = io.BytesIO()
             np.save(data, signature(tape, progress))
-            path.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(path, data.getvalue())
+            write_own_file(path, data.getvalue())
         path.touch()
         trim(path.parent, _KEPT_BYTES)
 
@@ -112,9 +113,6 @@ def _in_order(old: Song, moved: Song) -> Song:
 
 
 def _signature_of(recording: Recording, progress: Progress) -> Signature | None:
-    from singline.core.audio.clip import Clip
-    from singline.core.audio.decode import fingerprint
-
     with suppress(OSError, ValueError, EOFError):
         return np.asarray(np.load(_signature_path(recording)), np.uint8)
     path = Path(recording.path)

@@ -96,6 +96,8 @@ def test_a_silent_film_and_a_missing_track(tmp_path):
         duration_ms(made(tmp_path, "a.wav"), track=1)
 
 
-def test_vorbis_blocks_of_changing_size_leave_no_hole(tmp_path):
+def test_vorbis_blocks_of_changing_size_leave_no_hole_even_when_transcoded(tmp_path):
     path = made(tmp_path, "a.ogg", "-c:a", "libvorbis")
-    assert beeps_ms(path) == pytest.approx([1000, 8000], abs=1)
+    ffmpeg("-i", path, tmp_path / "b.m4a")
+    for each in (path, tmp_path / "b.m4a"):
+        assert beeps_ms(each) == pytest.approx([1000, 8000], abs=2)

@@ -38,6 +38,12 @@ def test_a_file_is_read_sample_for_sample(tmp_path):
     assert np.abs(tape.stereo(0, len(tape)) - samples).max() <= 1
 
 
+def test_the_outline_reaches_the_last_sample(tmp_path):
+    soundfile.write(tmp_path / "a.wav", np.full((9216, 2), 0.5), RATE)
+    tape = read_tape(Clip(tmp_path / "a.wav"), Progress())
+    assert tape.outline(0, 512, 18)[1] == pytest.approx(0.5, abs=0.01)
+
+
 def test_a_long_tape_moves_to_the_disk_unnoticed(tmp_path, monkeypatch):
     monkeypatch.setenv("SINGLINE_HOME", str(tmp_path))
     monkeypatch.setattr("singline.core.audio.tape.IN_MEMORY_BYTES", 50_000)
