@@ -1,1 +1,1 @@
-"""Errors, progress, files and time arithmetic, for every other package."""
+"""Errors, progress, files, times and wording, for every other package."""

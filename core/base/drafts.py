@@ -6,7 +6,6 @@ out the program that fills it.
 """
 
 import os
-import secrets
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -20,7 +19,7 @@ _SUFFIX = ".part"
 @contextmanager
 def draft_for(target: Path) -> Iterator[Path]:
     """A new hidden file beside `target`. It is deleted afterwards, or else by a later run."""
-    token = secrets.token_hex(4)
+    token = os.urandom(4).hex()
     draft = target.with_name(f".{target.name[:40]}.{token}{_SUFFIX}")
     with ExitStack() as stack:
         with suppress(OSError):  # no user's file may depend on Singline's folder

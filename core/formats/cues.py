@@ -54,7 +54,7 @@ class Cue(NamedTuple):
 
     @property
     def text(self) -> str:
-        return tidy("".join([fragment.text for fragment in self.fragments])).strip()
+        return for_sheet("".join([fragment.text for fragment in self.fragments])).strip()
 
     def first_ms(self) -> int:
         times = [self.start_ms, *[part.start_ms for part in self.fragments if part.text.strip()]]
@@ -70,7 +70,7 @@ class _Draft:
     space: str = ""
 
 
-def tidy(text: str) -> str:
+def for_sheet(text: str) -> str:
     """Text fit for one row of a sheet, without the joiners that writers put in."""
     text = text.replace(JOINER, "").replace("\ufeff", "")
     if "\n" not in text and "\r" not in text:
@@ -91,7 +91,7 @@ def song_of(cues: Iterable[Cue], about: Song = Song()) -> Song:  # noqa: B008
         if cue.heading is not None and rows:
             rows.append(Aside(next(ids), AsideKind.BLANK))
         if cue.heading:
-            rows.append(Aside(next(ids), AsideKind.HEADING, f"[{tidy(cue.heading)}]"))
+            rows.append(Aside(next(ids), AsideKind.HEADING, f"[{for_sheet(cue.heading)}]"))
         rows.append(_line(cue, about.language, ids))
     return replace(about, rows=tuple(rows), next_id=next(ids))
 
@@ -100,9 +100,9 @@ def _line(cue: Cue, language: str | None, ids: Iterator[int]) -> Line:
     line = Line(
         next(ids),
         _words(cue, language, ids),
-        voice=tidy(cue.voice).strip(),
-        translation=tidy(cue.translation).strip(),
-        romanisation=tidy(cue.romanisation).strip(),
+        voice=for_sheet(cue.voice).strip(),
+        translation=for_sheet(cue.translation).strip(),
+        romanisation=for_sheet(cue.romanisation).strip(),
         overruled=True,
         kept=cue.kept,
     )
@@ -122,7 +122,7 @@ def _stamp(ms: int | None) -> Stamp | None:
 
 def _words(cue: Cue, language: str | None, ids: Iterator[int]) -> tuple[Word, ...]:
     """The words of a cue's text, cut into syllables wherever a fragment ends inside one."""
-    fragments = [fragment._replace(text=tidy(fragment.text)) for fragment in cue.fragments]
+    fragments = [fragment._replace(text=for_sheet(fragment.text)) for fragment in cue.fragments]
     text = "".join([fragment.text for fragment in fragments]).lstrip()
     # For each letter, the word that it would fall in if the text had been typed.
     typed: list[Word | None] = []
@@ -170,7 +170,7 @@ def _syllable(text: str, fragment: Fragment, first: bool, last: bool) -> Syllabl
         text,
         _stamp(fragment.start_ms) if first else None,
         _stamp(end_ms) if last else None,
-        tidy(fragment.reading) if first else "",
+        for_sheet(fragment.reading) if first else "",
         fragment.notes if first else (),
     )
 

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from singline.core.formats import lrc, plain
+from singline.core.formats import lrc
 from singline.core.formats.cues import Cue, Fragment, song_of
-from singline.core.formats.format import Feature, Format, Input, Loaded, Written
+from singline.core.formats.format import Feature, Format, Written
 from singline.core.layout.flow import flow
 from singline.core.layout.timing import timed_lines
 from singline.core.song.document import Song
@@ -12,7 +12,7 @@ from singline.core.song.document import Song
 
 def _write(song: Song, path: Path) -> Written:
     """LRC, which most players find in a tag and scroll, or else the plain sheet."""
-    if not timed_lines(song):
+    if not song.has_times:
         return Written(song.sheet.encode())
     return lrc.write_lines(song, path)
 
@@ -28,18 +28,7 @@ def synchronised(song: Song) -> list[tuple[str, int]]:
     return pairs
 
 
-def read(path: Path, text: str, pairs: list[tuple[str, int]]) -> Loaded:
-    """The finer of a file's two kinds of lyrics."""
-    timed = _from_synchronised(pairs)
-    if not text.strip() or any(word.start for word in timed.words):
-        return Loaded(timed)
-    file = Input(path, text.encode(), "utf-8")
-    if lrc.READER.recognises(file):
-        return lrc.READER.read(file)
-    return Loaded(timed) if timed.lines else plain.read(file)
-
-
-def _from_synchronised(pairs: list[tuple[str, int]]) -> Song:
+def from_synchronised(pairs: list[tuple[str, int]]) -> Song:
     """With no line break anywhere, each entry is a line."""
     has_breaks = any(mark in text for text, _ in pairs for mark in "\r\n")
     lines: list[list[Fragment]] = []

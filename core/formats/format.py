@@ -87,6 +87,7 @@ class Format(NamedTuple):
     step_ms: int = 1
     reader: Reader | None = None  # None where another format's reader covers it
     timed: bool = True  # there is nothing to write for a song with no times
+    worded_twin: str = ""  # its variant that keeps word times, as a user is told of it
 
 
 def skipped(line: int | None, what: str, text: str) -> Problem:

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from singline.core.base.wording import counted
 from singline.core.formats.format import Feature, Format, Written
 from singline.core.layout.timing import first_time
-from singline.core.song.document import Line, Song
+from singline.core.song.document import Line, Song, Source
 
 
 def _features(line: Line) -> Iterator[Feature]:
-    parts = [part for word in line.words for part in word.syllables]
+    parts = line.syllables
     held = {
         Feature.LINE_ENDS: line.end_ms is not None and "lrc.end" not in line.kept,
         Feature.WORDS: any(word.start for word in line.words[1:]),
@@ -42,10 +43,10 @@ def _out_of_order(line: Line) -> bool:
 
 
 def _off_step(line: Line, format: Format) -> bool:
-    stamps = [line.start, line.end, line.words[0].start]
-    if Feature.WORDS in format.keeps:
-        stamps += [s for w in line.words for part in w.syllables for s in (part.start, part.end)]
-    return any(stamp.ms % format.step_ms for stamp in stamps if stamp)
+    """The model's times do not count: they are less exact than any format's step."""
+    outer = filter(None, [line.start, line.end, line.words[0].start])
+    stamps = line.stamps if Feature.WORDS in format.keeps else outer
+    return any(stamp.ms % format.step_ms for stamp in stamps if stamp.source is not Source.MODEL)
 
 
 def losses(song: Song, format: Format, written: Written) -> list[str]:
@@ -58,11 +59,14 @@ def losses(song: Song, format: Format, written: Written) -> list[str]:
     report = []
     if lost:
         report.append(f"Not kept: {', '.join(f.value for f in Feature if f in lost)}.")
+    if Feature.WORDS in lost and format.worded_twin:
+        report.append(f"For word times, choose {format.worded_twin}.")
     if Feature.UNTIMED not in format.keeps and len(timed) < len(lines):
-        report.append(f"Left out {len(lines) - len(timed)} untimed line(s).")
+        report.append(f"Left out {counted(len(lines) - len(timed), 'untimed line')}.")
     if format.step_ms > 1 and not written.exact and any(_off_step(line, format) for line in timed):
         report.append(f"Times are rounded to {format.step_ms} ms.")
     disordered = sum(map(_out_of_order, timed))
     if disordered and Feature.WORDS in format.keeps and format.timed:
-        report.append(f"Words that overlap or are out of order were moved in {disordered} line(s).")
+        where = counted(disordered, "line")
+        report.append(f"Words that overlap or are out of order were moved in {where}.")
     return [*report, *written.remarks]

@@ -206,7 +206,16 @@ def _recognises(file: Input) -> bool:
 
 
 READER = Reader(_recognises, _read, "[mm:ss.xx] time stamp")
-LRC = Format("lrc", "LRC lyrics", (".lrc",), write_lines, frozenset(), STEP_MS, READER)
+LRC = Format(
+    "lrc",
+    "LRC lyrics",
+    (".lrc",),
+    write_lines,
+    frozenset(),
+    STEP_MS,
+    READER,
+    worded_twin="enhanced LRC (.elrc, or --format elrc)",
+)
 ENHANCED = Format(
     "elrc",
     "Enhanced LRC, with word times",

@@ -15,8 +15,7 @@ def read(file: Input) -> Loaded:
 
 
 def _write(song: Song, path: Path) -> Written:
-    timed = any(line.start_ms is not None for line in song.lines)
-    return Written(song.sheet.encode(), ("Not kept: any times.",) if timed else ())
+    return Written(song.sheet.encode(), ("Not kept: any times.",) if song.has_times else ())
 
 
 FORMAT = Format("text", "Plain lyrics", (".txt",), _write, frozenset(Feature), timed=False)

@@ -71,8 +71,9 @@ def read(file: Input) -> Loaded:
     """Read a file as what it holds, whatever it is called."""
     if not file.data.strip():
         raise file.error("is empty")
-    claimed = [] if file.path.suffix.lower() == _ANY_TEXT else _owners(file.path)[:1]
-    if claimed and claimed[0].reader is midi.MIDI.reader and events.header_at(file.data) < 0:
+    owners = [] if file.path.suffix.lower() == _ANY_TEXT else _owners(file.path)
+    expected = owners[0].reader if owners else None
+    if expected is midi.MIDI.reader and events.header_at(file.data) < 0:
         raise file.error("is not MIDI: it has no MThd header")
     for format in _ALL:
         if format.reader and format.reader.recognises(file):
@@ -80,11 +81,20 @@ def read(file: Input) -> Loaded:
             if not song.lines and format is not project.FORMAT:
                 cause = f" ({problems[0]})" if problems else ""
                 raise file.error(f"holds no lyrics{cause}")
-            if claimed and claimed[0].reader is not format.reader:
+            if expected and expected is not format.reader:
                 problems = (Problem(None, f"read as {format.title}, despite its name"), *problems)
             return Loaded(song, problems)
     if _WEB_PAGE.match(file.text):
         raise file.error("is a web page, not lyrics")
-    if claimed and claimed[0].reader:
-        raise file.error(f"is not what its name says: it has no {claimed[0].reader.mark}")
+    if expected:
+        raise file.error(f"is not what its name says: it has no {expected.mark}")
     return plain.read(file)
+
+
+def read_embedded(audio: Path, text: str, synchronised: list[tuple[str, int]]) -> Loaded:
+    """The finer of an audio file's two kinds of lyrics. Its text may be in any format."""
+    timed = embedded.from_synchronised(synchronised)
+    if not text.strip() or any(word.start for word in timed.words):
+        return Loaded(timed)
+    loaded = read(Input(audio, text.encode(), "utf-8"))
+    return Loaded(timed) if timed.lines and not loaded.song.has_times else loaded

@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from singline.core.formats.cues import Cue, Fragment, song_of, tidy
+from singline.core.formats.cues import Cue, Fragment, for_sheet, song_of
 from singline.core.formats.format import (
     Feature,
     Format,
@@ -30,6 +30,7 @@ _SIGN = re.compile(r'\s*File type\s*=\s*"ooTextFile', re.IGNORECASE)
 _TOKEN = re.compile(
     r'"((?:[^"]|"")*+)"|\[[^\]\n]{0,20}\]|!.*|(?<![\w.])(-?[\d.,]+(?:e[-+]?\d+)?)', re.I
 )
+_TEXT, _NUMBER = 1, 2  # its groups
 _LEVELS = {
     "lines": r"lines?|phrases?|sentences?|utterances?|lyrics|transcript\w*",
     "words": r"words?|mots?|tokens?|ort(?:-mau)?",
@@ -68,20 +69,22 @@ def _tiers(file: Input) -> Iterator[_Tier]:
         return token[group].replace('""', '"')
 
     def time() -> int:
-        if (ms := seconds_ms(take(2))) is None:
+        if (ms := seconds_ms(take(_NUMBER))) is None:
             raise file.error(f"has something other than a time on line {line}")
         return ms
 
     def size() -> int:
-        time(), time()
-        return time() // 1000
+        _start, _end, items = time(), time(), time() // 1000
+        return items
 
-    if (take(1), take(1).lower())[1] != "textgrid":
+    _file_type, kind = take(_TEXT), take(_TEXT)
+    if kind.lower() != "textgrid":
         raise file.error("is a Praat file, but not a TextGrid")
     for _ in range(size()):
-        spans, name, first = take(1).lower() == "intervaltier", take(1), line
+        spans, name, first = take(_TEXT).lower() == "intervaltier", take(_TEXT), line
         items = [
-            _Interval(time(), time() if spans else 0, tidy(take(1)).strip()) for _ in range(size())
+            _Interval(time(), time() if spans else 0, for_sheet(take(_TEXT)).strip())
+            for _ in range(size())
         ]
         labelled = sorted(item for item in items if item.text)
         yield _Tier(name.strip('" '), first, labelled if spans else [], not labelled)

@@ -5,9 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
+import regex
+
 from singline.core.layout.fonts import Font, bundled_fonts, find_font, installed_fonts, mismatch
 
 _ONE_SCRIPT = {"HIRAGANA": "CJK", "KATAKANA": "CJK", "KATAKANA-HIRAGANA": "CJK"}
+_PICTOGRAPH = regex.compile(r"[\p{So}\p{ExtPict}\p{Emoji_Modifier}\u20e3]")
+_CONTROLS = regex.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_NO_WIDTH = "\u2060"
 _REGIONS = {"ja": " JP", "ko": " KR", "zh": " SC"}  # as pan-CJK families name their variants
 
 
@@ -24,15 +29,22 @@ class Typefaces:
         for letter in sorted(set(text)):
             if not _invisible(letter):
                 scripts[_script(letter)].append(letter)
-        self.missing = ""
+        self.missing = self.omitted = ""  # what no font has: letters, and emoji and the like
         for letters in scripts.values():
             shared = self._having(letters)
             for letter in letters:
                 if font := shared or self._having([letter]):
                     self._fonts[letter] = font
+                elif _PICTOGRAPH.match(letter):
+                    self.omitted += letter
                 else:
                     self.missing += letter
+        self._blanks = dict.fromkeys(map(ord, self.omitted), _NO_WIDTH)
         self._one_font = set(self._fonts.values()) <= {self.main}
+
+    def shown(self, text: str) -> str:
+        """The text as it is drawn, with each character in its place."""
+        return _CONTROLS.sub(" ", text).translate(self._blanks)
 
     def fonts(self, text: str) -> list[Font]:
         """A font for each letter. Spaces, marks and punctuation stay in the one before them."""

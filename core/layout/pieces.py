@@ -145,6 +145,7 @@ class Layout(NamedTuple):
     pieces: tuple[Piece, ...]
     logo: Box | None  # fit the logo inside it, against its right side
     missing: str  # letters that no font on this computer has
+    omitted: str  # emoji that none has, which are left out
     font_found: bool  # otherwise the bundled font stands in for the style's
 
     def at(self, ms: float) -> list[Piece]:
@@ -170,7 +171,12 @@ class Layout(NamedTuple):
     def warnings(self, font: str) -> list[str]:
         """What the user should hear before anything is rendered."""
         found = [] if self.font_found else [f"The font {font} is not installed."]
+        if self.omitted:
+            found.append(f"Left out emoji that no font can draw: {_listed(self.omitted)}.")
         if self.missing:
-            shown = " ".join(self.missing[:20]) + (" …" if self.missing[20:] else "")
-            found.append(f"No font on this computer can draw {shown}.")
+            found.append(f"No font on this computer can draw {_listed(self.missing)}.")
         return found
+
+
+def _listed(letters: str) -> str:
+    return " ".join(letters[:20]) + (" …" if letters[20:] else "")

@@ -1,6 +1,5 @@
 """Setting text: breaking it into rows, and one row into pieces."""
 
-import re
 from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -13,7 +12,6 @@ from singline.core.layout.pieces import Cell, Paint, Piece, Role
 _ABOVE, _BELOW = 0.98, 0.3  # the least room that a row takes, in ems
 _RUBY_SIZE = 0.42
 _RUBY_OVERHANG = 0.22  # ems on each side
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 
 class Token(NamedTuple):
@@ -63,12 +61,8 @@ def stacked(slabs: Sequence[Slab]) -> Slab:
     return Slab(tuple(pieces), height)
 
 
-def _shown(text: str) -> str:
-    return _CONTROLS.sub(" ", text)
-
-
 def _ems(text: str, faces: Typefaces) -> float:
-    text = _shown(text)
+    text = faces.shown(text)
     runs = groupby(zip(text, faces.fonts(text), strict=True), lambda pair: pair[1])
     return sum([font.shape("".join([c for c, _ in run])).width for font, run in runs])
 
@@ -120,7 +114,7 @@ def _bits(tokens: Sequence[Token], faces: Typefaces, rtl: bool) -> list[_Bit]:
         )
         if part
     ]
-    text = _shown("".join([part for _, part, _ in parts]))
+    text = faces.shown("".join([part for _, part, _ in parts]))
     kinds = list(zip(faces.fonts(text), levels(text, rtl), strict=True))
     bits: list[_Bit] = []
     position = 0

@@ -64,7 +64,7 @@ def lay_out(song: Song, size: Size | None = None) -> Layout:
     ]
     if style.title_card and song.title.strip():
         pieces[:0] = _title_card(song, setter, size.width / 2, (top, bottom), zero_ms, pieces)
-    return Layout(size, tuple(pieces), logo, faces.missing, faces.found)
+    return Layout(size, tuple(pieces), logo, faces.missing, faces.omitted, faces.found)
 
 
 def _letters(song: Song) -> str:

@@ -66,12 +66,12 @@ def timed_lines(song: Song) -> tuple[TimedLine, ...]:
 
 
 def first_time(line: Line) -> int | None:
-    stamps = [line.start, *[part.start for word in line.words for part in word.syllables]]
+    stamps = [line.start, *[part.start for part in line.syllables]]
     return min([max(stamp.ms, 0) for stamp in stamps if stamp], default=None)
 
 
 def _timed(line: Line, start_ms: int, heading: str | None, starts: list[int]) -> TimedLine:
-    parts = [part for word in line.words for part in word.syllables]
+    parts = line.syllables
     worded = any(part.start for part in parts)
     latest = max([start_ms, *[part.start.ms for part in parts if part.start]])
     own_end = line.end.ms if line.end and line.end.ms > latest else None

@@ -141,6 +141,16 @@ class Line(Struct, frozen=True, omit_defaults=True, tag="line", tag_field="row")
         return self.prefix + words + self.suffix
 
     @property
+    def syllables(self) -> list[Syllable]:
+        return [part for word in self.words for part in word.syllables]
+
+    @property
+    def stamps(self) -> list[Stamp]:
+        """Every time that it holds, its own among them."""
+        owners: list[Line | Syllable] = [self, *self.syllables]
+        return [stamp for each in owners for stamp in (each.start, each.end) if stamp]
+
+    @property
     def start_ms(self) -> int | None:
         stamps = (self.start, *[word.start for word in self.words])
         return min([stamp.ms for stamp in stamps if stamp], default=None)
@@ -242,6 +252,11 @@ class Song(Struct, frozen=True, omit_defaults=True):
         return (note for word in self.words for part in word.syllables for note in part.notes)
 
     @property
+    def has_times(self) -> bool:
+        """Whether anything in it has a start."""
+        return any(line.start or any(part.start for part in line.syllables) for line in self.lines)
+
+    @property
     def is_monotone(self) -> bool:
         """A chart that was only tapped has one pitch throughout, which stands for none."""
         pitches = [note.pitch for note in self.notes if note.source is Source.IMPORT]
@@ -261,16 +276,21 @@ class Song(Struct, frozen=True, omit_defaults=True):
         return tuple(Section(heading, tuple(lines)) for heading, lines in found if lines)
 
     @property
-    def sheet(self) -> str:
-        """The lyrics exactly as they were typed."""
-        typed: list[str] = []
+    def sheet_rows(self) -> list[list[Row]]:
+        """What was typed on each row of the sheet."""
+        typed: list[list[Row]] = []
         for row in self.rows:
             origin = row.origin if isinstance(row, Line) else Origin.ROW
             if origin is Origin.RUN_ON and typed:
-                typed[-1] += row.typed
+                typed[-1].append(row)
             elif origin is not Origin.IMPLIED:
-                typed.append(row.typed)
-        return "\n".join(typed)
+                typed.append([row])
+        return typed
+
+    @property
+    def sheet(self) -> str:
+        """The lyrics exactly as they were typed."""
+        return "\n".join(["".join([row.typed for row in rows]) for rows in self.sheet_rows])
 
     def with_lines(self, changed: Mapping[int, Line]) -> Self:
         """This song with some lines replaced, by id. The others are shared."""

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from singline.core.song.document import Line, Origin, Row, Song
+from singline.core.song.document import Line, Song
 from singline.core.song.parts import Part
 
 
@@ -14,16 +14,8 @@ class TextRange(NamedTuple):
 
 class SheetMap:
     def __init__(self, song: Song) -> None:
-        self.rows: list[list[Row]] = []  # what was typed on each row of `song.sheet`
-        self._row_of: dict[int, int] = {}
-        for row in song.rows:
-            origin = row.origin if isinstance(row, Line) else Origin.ROW
-            if origin is Origin.IMPLIED:
-                continue
-            if origin is Origin.ROW or not self.rows:
-                self.rows.append([])
-            self.rows[-1].append(row)
-            self._row_of[row.id] = len(self.rows) - 1
+        self.rows = song.sheet_rows
+        self._row_of = {row.id: at for at, rows in enumerate(self.rows) for row in rows}
 
     def types_as(self, other: "SheetMap") -> bool:
         """Whether both have the same text. Quick where they share most rows."""

@@ -14,7 +14,6 @@ from singline.core.formats.format import Feature
 from singline.core.formats.losses import losses
 from singline.core.formats.registry import format_for
 from singline.core.formats.ultrastar.chart import ASKED_BPM
-from singline.core.layout.timing import first_time
 from singline.core.song.document import Song, is_charted
 from singline.core.song.project import save_project
 from singline.core.tasks.load import audio_of
@@ -96,7 +95,7 @@ def export(
 def encode(song: Song, path: Path, *, format: str | None = None) -> tuple[bytes, tuple[str, ...]]:
     """What `export` would write at `path`, and what that loses."""
     chosen = format_for(path, format)
-    if chosen.timed and all(first_time(line) is None for line in song.lines):
+    if chosen.timed and not song.has_times:
         if format or path.suffix.lower() not in plain.FORMAT.suffixes:
             raise OutputError(f"Cannot write {path}: the song has no times yet, so align it first.")
         chosen = plain.FORMAT

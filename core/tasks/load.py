@@ -8,11 +8,13 @@ from msgspec.structs import replace
 from singline.core.audio import tags
 from singline.core.base.errors import AudioError, LyricsError, SinglineError
 from singline.core.base.files import read_bytes
-from singline.core.formats import embedded, registry
+from singline.core.formats import registry
 from singline.core.formats.format import Input, Loaded, Problem
 from singline.core.song.document import Recording, Song
 
 __all__ = ["Loaded", "Problem", "audio_of", "load_song", "with_audio"]
+
+_REMEDY = "name it with --audio, or relink it in the window"
 
 
 def load_song(path: Path, *, encoding: str | None = None) -> Loaded:
@@ -27,7 +29,7 @@ def load_song(path: Path, *, encoding: str | None = None) -> Loaded:
 
 def _from_tags(path: Path) -> Loaded:
     text, synchronised = tags.read_lyrics(path)
-    song, problems = embedded.read(path, text, synchronised)
+    song, problems = registry.read_embedded(path, text, synchronised)
     if not song.lines:
         raise LyricsError(f"{path} is audio or video, and has no lyrics in its tags.")
     title, artist = tags.title_and_artist(path)
@@ -62,12 +64,10 @@ def audio_of(song: Song) -> Path:
     from singline.core.audio.decode import fingerprint
 
     if not song.recording:
-        raise AudioError("This needs the song's recording; name it with --audio.")
+        raise AudioError(f"This needs the song's recording; {_REMEDY}.")
     path = Path(song.recording.path)
     if not os.path.isfile(path):  # noqa: PTH113 (pathlib raises on a name that is too long)
-        raise AudioError(f"The recording {path} is not there; name it with --audio.")
+        raise AudioError(f"The recording {path} is not there; {_REMEDY}.")
     if not song.recording.fingerprint or fingerprint(path) != song.recording.fingerprint:
-        raise AudioError(
-            f"{path} may not be the recording that was timed; confirm it with --audio."
-        )
+        raise AudioError(f"{path} may not be the recording that was timed; {_REMEDY}.")
     return path

@@ -13,6 +13,7 @@ from singline.core.base.errors import OutputError, SinglineError
 from singline.core.base.files import replacing
 from singline.core.base.places import check_places, same_file
 from singline.core.base.progress import Progress
+from singline.core.base.wording import counted
 from singline.core.layout.pages import STEP_MS
 from singline.core.layout.pictures import picture_path
 from singline.core.layout.pieces import Layout, Size
@@ -155,7 +156,7 @@ def _plan(
     sung = max(lines[0].start_ms - from_ms, 0), max(ends) - from_ms
     remarks = []
     if left_out := len(song.lines) - len(lines):
-        remarks.append(f"Left out {left_out} line(s) with no time in the recording.")
+        remarks.append(f"Left out {counted(left_out, 'line')} with no time in the recording.")
 
     see_through = suffix in videos.TRANSPARENT_SUFFIXES
     part = None
@@ -180,7 +181,7 @@ def _plan(
 
 
 def _laid_out(song: Song, size: Size, remarks: list[str]) -> Layout:
-    """A title often comes from a file's name, so an emoji in it must not stop a render."""
+    """A title often comes from a file's name, so no letter of it may stop a render."""
     layout = lay_out(song, size)
     if not (unfit := [letter for letter in layout.missing if letter in song.title + song.artist]):
         return layout

@@ -1,17 +1,17 @@
 """Chord names, and rows that hold nothing else."""
 
-import regex
+import re
 
 _QUALITY = r"(?:maj|min|dim|aug|sus|add|MAJ|MIN|DIM|AUG|SUS|ADD|[mM°ø+Δ#b♯♭-]|\d|\([#b+-]?\d+\))*+"
 _SIGN = "[#b♯♭]?"
 CHORD = rf"(?:[A-H]{_SIGN}{_QUALITY}(?:/(?:[A-H]{_SIGN}|\d+))?\*?|N\.?C\.?)"
 _SYLLABLE = "(?i:do|r[eé]|mi|fa|sol|la|si)"
-_NAMED_CHORD = regex.compile(rf"{_SYLLABLE}{_SIGN}{_QUALITY}(?:/{_SYLLABLE}{_SIGN})?")
-_LETTER_CHORD = regex.compile(CHORD)
-_FILLER = regex.compile(r"[-/%.:~>]+|[x×X]\d|\d[xX]")
-_TOKENS = regex.compile(r"[^\s|,\[\]]+")
-_TABLATURE = regex.compile(r"[A-Ga-g][#b]? ?[|:][-\d|hpbrsx/\\~()^* ]*--[-\d|hpbrsx/\\~()^* ]*")
-_SET_UP = regex.compile(
+_NAMED_CHORD = re.compile(rf"{_SYLLABLE}{_SIGN}{_QUALITY}(?:/{_SYLLABLE}{_SIGN})?")
+_LETTER_CHORD = re.compile(CHORD)
+_FILLER = re.compile(r"[-/%.:~>]+|[x×X]\d|\d[xX]")
+_TOKENS = re.compile(r"[^\s|,\[\]]+")
+_TABLATURE = re.compile(r"[A-Ga-g][#b]? ?[|:][-\d|hpbrsx/\\~()^* ]*--[-\d|hpbrsx/\\~()^* ]*")
+_SET_UP = re.compile(
     r"(?i:capo:? (?:on )?(?:fret )?(?:\d+\w*|[iv]+)(?: fret)?|no capo|tuning: .*|standard tuning)"
     rf"|(?i:key|tom|tono|tonalité): ?{CHORD}(?i: major| minor)?"
 )
@@ -31,14 +31,14 @@ def chord_row(text: str) -> bool | None:
         return False
     distinct = set(chords)
     marked = {chord for chord in distinct if len(chord) > 1 and chord.lower() not in _WORDS}
-    if any(chord[-1] != "-" for chord in marked) or (lettered and regex.search(r"[|\[]", text)):
+    if any(chord[-1] != "-" for chord in marked) or (lettered and re.search(r"[|\[]", text)):
         return True
     if not lettered:
-        return None if regex.search(r"\S\s{3}", text) or len(chords) == 1 else False
+        return None if re.search(r"\S\s{3}", text) or len(chords) == 1 else False
     if "".join(chords) in _ALPHABET or len(distinct) == 1:
         return None
     minor = any(chord.endswith(("m", "M")) for chord in chords)
-    return True if minor or regex.search(r"\S\s{2}", text) else None
+    return True if minor or re.search(r"\S\s{2}", text) else None
 
 
 def _unbracketed(token: str) -> str:

@@ -118,7 +118,7 @@ def _sound_alike(original: str, latin: str, language: str | None) -> bool:
 
     if max(len(original), len(latin)) > _LONGEST_ROW:
         return False
-    if has_han(original) and (language == "ja" or has_kana(original)):
+    if has_han(original) and japanese.is_japanese(original, language):
         original = japanese.in_kana(original)
     said = "".join(sounds(" ".join(plain_words(original)), language))
     ours, theirs = (folded(text).translate(_LOOSELY) for text in (said, latin))

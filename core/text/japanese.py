@@ -9,7 +9,7 @@ from unicodedata import normalize
 import regex
 
 from singline.core.song.document import Syllable
-from singline.core.text.letters import HAN, KANA, has_han
+from singline.core.text.letters import HAN, KANA, has_han, has_kana
 from singline.core.text.numbers import number_words
 
 _SMALL = "ぁぃぅぇぉゃゅょゎっァィゥェォャュョヮッｧ-ｰー"
@@ -17,8 +17,6 @@ MORA = rf"(?=\p{{L}})[{KANA}](?:[{_SMALL}\u3099-\u309cﾞﾟ]|[〜～~]++[{_SMAL
 _KANJI = rf"(?:[{HAN}]\p{{M}}*+)"
 KANJI_RUN = rf"(?:\d++(?={_KANJI}))?{_KANJI}(?:[ヶヵ]?{_KANJI})*+"
 
-_MORA = regex.compile(MORA)
-_KANJI_RUN = regex.compile(KANJI_RUN)
 _TO_HIRAGANA = {code: code - 0x60 for code in [*range(0x30A1, 0x30F7), 0x30FD, 0x30FE]}
 _TO_KATAKANA = {small: large for large, small in _TO_HIRAGANA.items()}
 # The dictionary prefers formal readings that songs seldom use.
@@ -34,6 +32,10 @@ class Reading(NamedTuple):
     kana: str
 
 
+def is_japanese(text: str, language: str | None) -> bool:
+    return language == "ja" or bool(has_kana(text))
+
+
 def hiragana(text: str) -> str:
     return text.translate(_TO_HIRAGANA)
 
@@ -43,7 +45,7 @@ def katakana(text: str) -> str:
 
 
 def morae(kana: str) -> list[str]:
-    return _MORA.findall(kana)
+    return regex.findall(MORA, kana)
 
 
 def read_as(text: str, kana: str) -> tuple[Syllable, ...]:
@@ -62,7 +64,7 @@ def readings(text: str) -> tuple[Reading, ...]:
     ]
     counted = [
         Reading(run.start(), run.end(), _counted(run[0]))
-        for run in _KANJI_RUN.finditer(text)
+        for run in regex.finditer(KANJI_RUN, text)
         if run[0][0].isdigit()
     ]
     covered = {index for start, end, _ in counted for index in range(start, end)}
@@ -106,8 +108,8 @@ def _as_tagged(character: str) -> str:
 
 def _over_kanji(surface: str, kana: str, offset: int) -> Iterator[Reading]:
     """Share a word's reading among its kanji, by matching the kana that it is written with."""
-    runs = list(_KANJI_RUN.finditer(surface))
-    written = [regex.escape(hiragana(piece)) for piece in _KANJI_RUN.split(surface)]
+    runs = list(regex.finditer(KANJI_RUN, surface))
+    written = [regex.escape(hiragana(piece)) for piece in regex.split(KANJI_RUN, surface)]
     if match := regex.fullmatch("(.+?)".join(written), kana):
         for run, reading in zip(runs, match.groups(), strict=True):
             yield Reading(offset + run.start(), offset + run.end(), reading)

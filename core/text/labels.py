@@ -64,8 +64,9 @@ _ROLES = frozenset(
     choir ensemble duet m f todos ambos juntos ella él tous elle lui alle beide 男 女 合 남 여 함께
     全員""".split()
 )
-_CALL = regex.compile(
-    r"o+h*|a+h*|e+h+|u+h*|h+[aeiou]+[hy]*|y[aeo]+h*|wh?[oa]+[hw]*|[ae]y+|h*m+|[nldbp]a+h?|d[ou]+m?|no+|hello|hallelujah|amen|baby|okay|ok|yes|one|two|three|four"
+_CALL = (
+    r"o+h*|a+h*|e+h+|u+h*|h+[aeiou]+[hy]*|y[aeo]+h*|wh?[oa]+[hw]*|[ae]y+|h*m+|[nldbp]a+h?|d[ou]+m?"
+    r"|no+|hello|hallelujah|amen|baby|okay|ok|yes|one|two|three|four"
 )
 _SUNG_WORDS = frozenset(
     """goodbye listen remember look said says question answer warning wait stop please again forever
@@ -114,7 +115,7 @@ def is_role(text: str) -> bool:
 
 def is_call(word: str) -> bool:
     """Whether a lower-case word is one like `oh` or `na`, which songs open with."""
-    return bool(_CALL.fullmatch(word))
+    return bool(regex.fullmatch(_CALL, word))
 
 
 def is_capitalised(text: str) -> bool:

@@ -1,5 +1,6 @@
 """Which language a song, or one of its lines, is in."""
 
+import re
 from collections import Counter
 from functools import cache, lru_cache
 
@@ -23,7 +24,7 @@ _OTHER_SCRIPT_SHARE = 0.2  # a song with this much Korean is Korean, whatever it
 _FEWEST_WORDS = 4
 _COMMON_SHARE = 0.17
 _SAMPLE = 6000  # characters
-_ROMAJI = regex.compile(
+_ROMAJI = re.compile(
     r"(?:(?:kk|ss|tt|pp)?(?:[kgnhbpmr]y|[st]?sh|t?ch|t?ts|[kgsztdnhfbpmyrwj])?[aeiouāēīōūâêîôû]"
     r"|(?:kk|ss|tt|pp)y?[aeiou]|n'?|m(?=[bp]))++"
 )

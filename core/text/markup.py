@@ -15,7 +15,7 @@ from singline.core.text.letters import HAN, KANA, has_letter, tidy
 from singline.core.text.words import placed_words
 
 _READING = rf"(?P<reading>[{KANA}\u3099\u309a]{{1,30}})"
-_MARKUP = regex.compile(
+_MARKUP = (
     rf"[｜|](?P<base>[^｜|《》\s]{{1,20}})《{_READING}》|\{{(?P<base>[^{{}}|\s]{{1,20}})\|{_READING}\}}"
     rf"|(?P<base>[{HAN}]{{1,20}}+)(?:《{_READING}》|(?P<doubtful>[(（\[【]){_READING}[)）\]】])"
     rf"|(?P<chord>\[{CHORD}\]|\{{{CHORD}\}})|\[(?P<note>[^\[\]]{{1,40}})\]|[(*](?P<aside>[^()*]{{2,40}})[)*]"
@@ -52,8 +52,12 @@ def marked_up_words(body: str, language: str | None, ids: Iterator[int]) -> tupl
     )
 
 
+def has_furigana(typed: str) -> bool:
+    return any(mark.reading for mark in _marks(typed))
+
+
 def _marks(body: str) -> Iterator[_Mark]:
-    for match in _MARKUP.finditer(body):
+    for match in regex.finditer(_MARKUP, body):
         if match["reading"]:
             yield from _furigana(match)
         elif match["chord"] or match["html"] or _is_note(match["note"], match["aside"]):

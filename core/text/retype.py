@@ -214,10 +214,7 @@ def _became_label(was: str, text: str) -> bool:
 
 
 def _has_own_times(old: _Typed) -> bool:
-    parts = [part for line in old.lines for word in line.words for part in word.syllables]
-    stamps = [stamp for part in parts for stamp in (part.start, part.end)]
-    stamps += [stamp for line in old.lines for stamp in (line.start, line.end)]
-    return any(stamp and stamp.source is not Source.MODEL for stamp in stamps)
+    return any(stamp.source is not Source.MODEL for line in old.lines for stamp in line.stamps)
 
 
 def _with_rows(song: Song, rows: list[Row], next_id: int) -> Song:

@@ -48,7 +48,7 @@ _CYRILLIC_BY_LANGUAGE = {"uk": {"г": "h"}, "be": {"г": "h"}, "bg": {"ъ": "a",
 def sounds(text: str, language: str | None) -> tuple[str, ...]:
     """For each character of normalised text, its sound among its neighbours. Some have none."""
     found = [anyascii(character).lower() for character in text]
-    for run in _RUN.finditer(text):
+    for run in regex.finditer(_RUN, text):
         found[run.start() : run.end()] = _SCRIPTS[run.lastgroup or ""][1](run[0], language)
     return tuple(found)
 
@@ -148,4 +148,4 @@ _SCRIPTS: dict[str, tuple[str, Callable[[str, str | None], list[str]]]] = {
     "abjad": (abjads.LETTERS, lambda run, language: abjads.sounds(run)),
     "thai": (thai.LETTERS, lambda run, language: thai.sounds(run)),
 }
-_RUN = regex.compile("|".join(f"(?P<{key}>[{each}]+)" for key, (each, _) in _SCRIPTS.items()))
+_RUN = "|".join(f"(?P<{key}>[{each}]+)" for key, (each, _) in _SCRIPTS.items())

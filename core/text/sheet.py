@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from itertools import count
 
+from singline.core.base.wording import counted
 from singline.core.song.document import Aside, AsideKind, Line, Origin, Row, Song
 from singline.core.text.letters import has_letter, tidy
-from singline.core.text.markup import marked_up_words
+from singline.core.text.markup import has_furigana, marked_up_words
 from singline.core.text.plan import RowPlan, Sung, plan_sheet, sheet_rows
 
 _NOUNS = {
@@ -49,13 +50,15 @@ def describe_asides(song: Song) -> list[str]:
     asides = [row for row in song.rows if isinstance(row, Aside) and has_letter(row.text)]
     for kind, nouns in _NOUNS.items():
         if texts := [aside.text for aside in asides if aside.kind is kind]:
-            sentences.append(f"Set aside {_counted(len(texts), *nouns)}: {_examples(texts)}.")
+            sentences.append(f"Set aside {counted(len(texts), *nouns)}: {_examples(texts)}.")
     marks = [mark for line in song.lines for mark in (line.prefix, line.suffix) if has_letter(mark)]
-    marks += [word.typed for word in song.words if word.typed]
-    if marks:
+    marked = [word.typed for word in song.words if word.typed]
+    if furigana := list(filter(has_furigana, marked)):
+        sentences.append(f"Read the furigana in {_examples(furigana)}.")
+    if marks := marks + [typed for typed in marked if not has_furigana(typed)]:
         sentences.append(f"Left out tags and marks within lines: {_examples(marks)}.")
     if implied := [line.text for line in song.lines if line.origin is Origin.IMPLIED]:
-        lines = _counted(len(implied), "line", "lines")
+        lines = counted(len(implied), "line")
         sentences.append(f"Wrote out repeats as {lines}: {_examples(implied)}.")
     return sentences
 
@@ -78,10 +81,6 @@ def _line(
         translation=sung.translation,
         romanisation=sung.romanisation,
     )
-
-
-def _counted(number: int, one: str, many: str) -> str:
-    return f"{number} {one if number == 1 else many}"
 
 
 def _examples(texts: list[str]) -> str:

@@ -15,7 +15,7 @@ from singline.core.text.letters import folded, has_han, has_latin, has_other_scr
 from singline.core.text.numbers import spelled_numbers
 from singline.core.text.romanise import sounds
 from singline.core.text.stylised import unstylised
-from singline.core.text.syllables import is_japanese, split_text
+from singline.core.text.syllables import split_text
 
 _SILENT = regex.compile(r"(?:(?!(?<=[\p{L}\p{M}])'\p{L})[^\p{L}\p{M}]\p{M}*)+|^\p{M}+")
 
@@ -49,7 +49,7 @@ def _syllable_texts(
     """What each syllable says: a person's spoken form, or a reading, or else its text."""
     text = line.text
     in_kana, legible = list(text), list(text)  # a string for each character
-    if has_han(text) and is_japanese(text, language):
+    if has_han(text) and japanese.is_japanese(text, language):
         for start, end, kana in japanese.readings(text):
             in_kana[start:end] = [kana] + [""] * (end - start - 1)
             if not alphabet.issuperset(text[start:end]):

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from singline.core.song.document import Line, Song, Syllable, Word, is_charted
 from singline.core.text import abjads, japanese, thai
 from singline.core.text.language import detect_language, latin_language
-from singline.core.text.letters import HAN, KANA, has_han, has_kana
+from singline.core.text.letters import HAN, KANA, has_han
 from singline.core.text.stylised import unstylised
 from singline.core.text.syllable_rules import syllable_starts
 
@@ -37,7 +37,7 @@ def syllabify(song: Song) -> Song:
 def syllabify_line(line: Line, language: str | None) -> Line:
     text = line.text
     latin = latin_language(text, language)
-    kanji = has_han(text) and is_japanese(text, language)
+    kanji = has_han(text) and japanese.is_japanese(text, language)
     readings = {each.start: each for each in japanese.readings(text)} if kanji else {}
     words, offset = [], 0
     for word in line.words:
@@ -48,10 +48,6 @@ def syllabify_line(line: Line, language: str | None) -> Line:
         words.append(word)
         offset += len(word.text) + len(word.space)
     return line if tuple(words) == line.words else replace(line, words=tuple(words))
-
-
-def is_japanese(text: str, language: str | None) -> bool:
-    return language == "ja" or bool(has_kana(text))
 
 
 @lru_cache(maxsize=1 << 15)

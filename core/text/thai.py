@@ -16,7 +16,7 @@ _VOWELS = dict(
 )
 _TONE = "[็-๋]*"
 _OPENS = f"(?:{_TONE}[ะ-ูํ]|[็-๋]|อ(?!{_TONE}[ะ-ูํย]|[็-๋]))"  # follows a consonant that starts a syllable
-_SYLLABLE = regex.compile(
+_SYLLABLE = (
     r"(?P<before>[เ-ไ])?"
     rf"(?P<onset>ห[งญนมยรลว](?=.)|อย(?={_TONE}[าู])|[กขคปพตผ][รล](?={_OPENS}|[ก-ฮ])|[กขค]ว(?={_OPENS})"
     rf"|[ก-ฮ]){_TONE}"
@@ -27,13 +27,13 @@ _SYLLABLE = regex.compile(
 
 
 def syllable_starts(word: str) -> list[int]:
-    return [0, *[match.start() for match in _SYLLABLE.finditer(word)][1:]]
+    return [0, *[match.start() for match in regex.finditer(_SYLLABLE, word)][1:]]
 
 
 def sounds(run: str) -> list[str]:
     """Each syllable's sound, on its first character. ๆ repeats the syllable before it."""
     found = [""] * len(run)
-    for match in _SYLLABLE.finditer(run):
+    for match in regex.finditer(_SYLLABLE, run):
         onset = match["onset"]
         onset = onset[1:] if len(onset) == 2 and onset[0] in "หอ" else onset
         written = regex.sub("[็-๋]", "", (match["before"] or "") + (match["after"] or ""))

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import regex
 
 from singline.core.song.document import Syllable, Word
-from singline.core.text.japanese import KANJI_RUN, MORA
-from singline.core.text.letters import HAN, KANA, LETTER, has_kana
+from singline.core.text.japanese import KANJI_RUN, MORA, is_japanese
+from singline.core.text.letters import HAN, KANA, LETTER
 
 if TYPE_CHECKING:
     from budoux import Parser
@@ -22,8 +22,7 @@ _SPACED = rf"{_SPACED_LETTER}(?:{_JOINER}*+{_SPACED_LETTER}|\([a-z]\))*+"
 _THAI = r"(?P<thai>(?=\p{L}|\p{N})[\p{Thai}]+)"
 _AMPERSAND = r"[&＆]|(?<!\S)\+(?!\S)"
 _CORES = rf"{_SPACED}|{MORA}|{_THAI}|{_AMPERSAND}|{LETTER}"
-_CORE = regex.compile(_CORES)
-_JAPANESE_CORE = regex.compile(rf"{KANJI_RUN}|{_CORES}")
+_JAPANESE_CORES = rf"{KANJI_RUN}|{_CORES}"
 _OPENING = r"[\p{Ps}\p{Pi}¿¡]"
 # Where the next word starts, within the punctuation and spaces between two words.
 _NEXT_WORD = regex.compile(rf"(?<=\s)(?:{_OPENING}+\s*)*+[^\s\u200b]*+$|{_OPENING}+$|$")
@@ -53,7 +52,7 @@ def placed_words(
 
 def _cores(text: str, language: str | None, cuts: Collection[int]) -> Iterator[tuple[int, int]]:
     """Where each word's letters start and end."""
-    pattern = _JAPANESE_CORE if language == "ja" or has_kana(text) else _CORE
+    pattern = regex.compile(_JAPANESE_CORES if is_japanese(text, language) else _CORES)
     for start, end in pairwise([0, *sorted(cuts), len(text)]):
         for match in pattern.finditer(text, start, end):
             if match["thai"]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import msgspec
 
 from singline.core.formats.ass import karaoke
-from singline.core.formats.ass.script import Event, Script, parse
+from singline.core.formats.ass.script import Event, Script, parse, style_name
 from singline.core.formats.cues import Cue, song_of
 from singline.core.formats.format import Input, Loaded, Problem, skipped
 from singline.core.song.document import Song
@@ -176,7 +176,7 @@ def additions(script: Script) -> tuple[list[str], list[Event]]:
     ours = {s.event.row for line in lines for s in (line, *[f for _, f in line.followers])}
     events = [e for e in script.events if e.row not in ours and not is_generated(e)]
     used = {event.style for event in events}
-    return [row for row in script.styles if row[6:].split(",")[0].strip() in used], events
+    return [row for row in script.styles if style_name(row) in used], events
 
 
 def read(file: Input) -> Loaded:

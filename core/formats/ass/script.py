@@ -62,6 +62,10 @@ def _clock(ms: int) -> str:
     return f"{minutes // 60}:{minutes % 60:02}:{hundredths // 100:02}.{hundredths % 100:02}"
 
 
+def style_name(row: str) -> str:
+    return row.partition(":")[2].split(",")[0].strip()
+
+
 def parse(text: str) -> Script:
     script = Script(text.split("\n"), {}, [], COLUMNS, [], [])
     section = ""

@@ -13,7 +13,7 @@ import msgspec
 
 from singline.core.formats.ass.karaoke import FILL_LEFTWARDS, escaped
 from singline.core.formats.ass.reading import STYLE_KEY
-from singline.core.formats.ass.script import STEP_MS, Event, script_rows
+from singline.core.formats.ass.script import STEP_MS, Event, script_rows, style_name
 from singline.core.formats.ass.source import about, line_event, plain_style, with_second_rows
 from singline.core.formats.format import Written, written_rows
 from singline.core.layout.fonts import Font
@@ -36,7 +36,7 @@ def styled(song: Song, additions: tuple[Sequence[str], Sequence[Event]] = ((), (
         for event in with_second_rows(line_event(timed, overlapping=True), timed)
     ]
     for row in (*additions[0], *map(plain_style, dict.fromkeys(e.style for e in sources))):
-        styles.setdefault(row[6:].split(",")[0].strip(), row)
+        styles.setdefault(style_name(row), row)
     info = about(song) | _screen(layout) | {STYLE_KEY: msgspec.json.encode(song.style).decode()}
     rows = script_rows(info, list(styles.values()), [*sources, *events, *additions[1]])
 

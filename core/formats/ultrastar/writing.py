@@ -7,6 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+from singline.core.base.wording import counted
 from singline.core.formats.format import JOINER, Written, one_row, written_rows
 from singline.core.formats.noted import noted
 from singline.core.formats.stamps import number
@@ -15,6 +16,7 @@ from singline.core.formats.ultrastar.reading import sung_text
 from singline.core.layout.flow import notes_of
 from singline.core.layout.timing import TimedLine, timed_lines
 from singline.core.song.document import Note, NoteKind, Song, Source
+from singline.core.text.language_names import LANGUAGE_NAMES
 
 _MARKS = {kind: mark for mark, kind in chart.KINDS.items()}
 _BEAT_HEADERS = ("MEDLEYSTARTBEAT", "MEDLEYENDBEAT")
@@ -124,6 +126,8 @@ def write(song: Song, path: Path) -> Written:
     headers = {"VERSION": "1.1.0"} | theirs
     headers |= {"TITLE": song.title or path.stem, "ARTIST": song.artist or "Unknown"}
     headers |= {"ALBUM": song.album, "ENCODING": "", "RELATIVE": ""}
+    if not theirs.get("LANGUAGE"):
+        headers["LANGUAGE"] = LANGUAGE_NAMES.get(song.language or "", "")
     if audio not in (theirs.get("MP3"), theirs.get("AUDIO")):
         headers |= {"MP3": audio, "AUDIO": audio}
     if grid != old:
@@ -146,7 +150,7 @@ def write(song: Song, path: Path) -> Written:
 
 def _remarks(phrases: list[_Phrase], players: dict[str, list[_Phrase]]) -> Iterator[str]:
     if unpitched := sum(note.pitch is None for phrase in phrases for note, _ in phrase.notes):
-        yield f"{unpitched} note(s) have no pitch, so games will not score them."
+        yield f"Games will not score {counted(unpitched, 'note')} with no pitch."
     if any(not phrase.timed.worded for phrase in phrases):
         yield "Words with no times of their own were spread evenly over their lines."
     if sum(map(len, players.values())) > len(phrases):

@@ -24,6 +24,13 @@ def rows(song):
     return writing(song, "ultrastar").data.decode().splitlines()
 
 
+def test_a_chart_names_its_language_unless_its_maker_has():
+    assert "#LANGUAGE:Spanish" in rows(replace(timed_song("la la"), language="es"))
+    assert "#LANGUAGE" not in "".join(rows(replace(timed_song("la la"), language="xx")))
+    theirs = reading("a.txt", "#LANGUAGE:Latin\n#BPM:300\n: 0 4 0 la\nE").song
+    assert "#LANGUAGE:Latin" in rows(replace(theirs, language="es"))
+
+
 def test_a_melody_by_the_formula():
     assert rows(with_bpm(found(timed_song(*LYRICS)), 300))[5:] == [
         *["#BPM:300", "#GAP:1000", ": 0 10 -3 one ", ": 10 5 0 two", ": 15 5 2 ~ "],

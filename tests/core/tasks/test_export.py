@@ -5,9 +5,11 @@ from msgspec.structs import replace
 
 from singline.core.base.errors import OutputError
 from singline.core.song.document import Recording
+from singline.core.song.retime import pin
+from singline.core.song.stems import Stem, Stems
 from singline.core.tasks.export import check_outputs, export
 from singline.core.tasks.load import load_song
-from support.songs import line, song, stamp
+from support.songs import line, part_of, song, stamp
 
 SONG = song(line("Hel/lo you", 1000))
 
@@ -79,19 +81,41 @@ def test_an_export_says_what_it_lost(tmp_path):
     rich = song(line("Hel/lo you", 1003, gap_ms=50, voice="Ana", translation="x"), line("untimed"))
     assert export(rich, tmp_path / "a.elrc") == (
         "Not kept: singers, translations and romanisations.",
-        "Left out 1 untimed line(s).",
-        "Times are rounded to 10 ms.",
+        "Left out 1 untimed line.",
     )
+    assert "--format elrc" in export(rich, tmp_path / "a.lrc")[1]
     assert "syllable times" in export(rich, tmp_path / "a.csv")[0]
     assert "word times" in export(rich, tmp_path / "a.srt")[0]
     assert export(rich, tmp_path / "a.singline") == ()
     assert export(SONG, tmp_path / "a.ttml") == ()
 
 
+def test_rounding_is_reported_for_times_that_were_not_the_models(tmp_path):
+    sung = song(line("go on", 1003))
+    assert export(sung, tmp_path / "a.elrc") == ()
+    pinned = pin(sung, [part_of(sung, "on")])
+    assert export(pinned, tmp_path / "b.elrc") == ("Times are rounded to 10 ms.",)
+
+
+def test_a_projects_own_stem_is_never_replaced(tmp_path):
+    (vocals := tmp_path / "vocals.mp3").write_bytes(b"mine")
+    stems = Stems(vocals=Stem(str(vocals), ""))
+    with pytest.raises(OutputError, match="is an input"):
+        export(replace(SONG, recording=Recording("song.mp3", stems=stems)), vocals, force=True)
+
+
+def test_a_tagged_copy_must_suit_the_recording_alone(tmp_path):
+    (audio := tmp_path / "song.mp3").write_bytes(b"ID3\3\0")
+    (vocals := tmp_path / "vocals.flac").write_bytes(b"fLaC\0")
+    check_outputs([tmp_path / "copy.mp3"], protected=[audio, vocals])
+    with pytest.raises(OutputError, match=r"must end in \.mp3"):
+        check_outputs([tmp_path / "copy.flac"], protected=[audio, vocals])
+
+
 def test_an_export_says_when_it_had_to_move_a_time(tmp_path):
     first, second = line("go on", 1000).words
     crossed = replace(line("x"), words=(first, second.timed(stamp(900), stamp(950))))
-    assert "1 line(s)" in export(song(crossed), tmp_path / "a.vtt")[-1]
+    assert "in 1 line." in export(song(crossed), tmp_path / "a.vtt")[-1]
 
 
 def test_a_txt_name_gives_the_sheet_while_there_are_no_times(tmp_path):

@@ -9,6 +9,7 @@ from singline.core.audio.decode import read_mono
 from singline.core.base.errors import AudioError, Cancelled, OutputError, SinglineError
 from singline.core.base.progress import Progress
 from singline.core.layout.pictures import keep_picture
+from singline.core.layout.screen import lay_out
 from singline.core.song.style import Style
 from singline.core.tasks.align import attach_audio
 from singline.core.tasks.render import check_render, render
@@ -177,6 +178,14 @@ def test_missing_glyphs_are_named_before_rendering(tmp_path):
     with pytest.raises(SinglineError, match="can draw \U0010fffd"):
         check_render(sung, tmp_path / "out.mp4")
     assert "\U0010fffd" in small(sung, tmp_path / "out.mp4", allow_missing_glyphs=True)[0]
+
+
+def test_emoji_are_left_out_and_stop_no_render(tmp_path):
+    emoji = "\U0001fc00"  # reserved for emoji, so no font has it
+    sung = song(line(f"la{emoji} {emoji}", 100), title=emoji)
+    assert emoji not in "".join(piece.text for piece in lay_out(sung).pieces)
+    sung = attach_audio(sung, DEMO_AUDIO, to_ms=1000)
+    assert small(sung, tmp_path / "out.mp4") == (f"Left out emoji that no font can draw: {emoji}.",)
 
 
 def test_a_title_that_cannot_be_drawn_whole_stops_no_render(tmp_path):

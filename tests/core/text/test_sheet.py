@@ -387,6 +387,13 @@ def test_what_was_set_aside_is_reported():
     assert describe_asides(read_sheet(sheet(VERSE, CHORUS))) == []
 
 
+def test_furigana_are_reported_as_read_and_not_as_left_out():
+    assert describe_asides(read_sheet("運命(さだめ)の[Am]空")) == [
+        "Read the furigana in “運命(さだめ)”.",
+        "Left out tags and marks within lines: “[Am]空”.",
+    ]
+
+
 @pytest.mark.parametrize(
     "text",
     [
