@@ -14,6 +14,7 @@ if TYPE_CHECKING:
         open_song,
         render_video,
         separate_audio,
+        style_song,
         transcribe_audio,
         translate_lyrics,
     )
@@ -37,6 +38,7 @@ __all__ = [
     "read_sheet",
     "render_video",
     "separate_audio",
+    "style_song",
     "transcribe_audio",
     "translate_lyrics",
 ]

@@ -3,18 +3,21 @@
 Each imports its job when it is called, so that a script pays for no other.
 """
 
+from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 from warnings import warn
 
-from singline.core.base.errors import SinglineError
 from singline.core.base.progress import Progress
 from singline.core.batch.items import Item, Options
 from singline.core.song.document import Song
 from singline.core.song.stems import StemKind
-from singline.core.tasks.export import export, wants_notes, with_bpm
-from singline.core.tasks.load import load_song
+from singline.core.tasks.export import export, with_bpm
+from singline.core.tasks.listening import Listening
+from singline.core.tasks.load import audio_of, load_song
+from singline.core.tasks.look import look_of
+from singline.core.tasks.outputs import Outputs
 
 if TYPE_CHECKING:
     from singline.core.melody.curve import Curve
@@ -50,13 +53,9 @@ def align_lyrics(
     progress: Progress | None = None,
 ) -> Song:
     """Time lyrics against a recording, or the part of it from `start_ms` to `end_ms`."""
-    from singline.core.tasks.align import align_song, in_language
-
-    progress = progress or Progress()
-    song = in_language(lyrics if isinstance(lyrics, Song) else open_song(lyrics), language)
-    song = _attached(song, audio, start_ms, end_ms, track)
-    song = _as_heard(song, progress, separate, vocals, separator, device)
-    return align_song(song, progress, model=model, device=device, use_cache=use_cache)
+    song = lyrics if isinstance(lyrics, Song) else open_song(lyrics)
+    listening = Listening(model, language, device, use_cache, separate, separator, _path(vocals))
+    return listening.align(_attached(song, audio, start_ms, end_ms, track), progress or Progress())
 
 
 def transcribe_audio(
@@ -75,19 +74,16 @@ def transcribe_audio(
     progress: Progress | None = None,
 ) -> Song:
     """Write down and time what is sung."""
-    from singline.core.tasks.align import in_language
-    from singline.core.tasks.transcribe import transcribe_song
-
-    progress = progress or Progress()
-    song = _attached(in_language(Song(), language), audio, start_ms, end_ms, track)
-    song = _as_heard(song, progress, separate, vocals, separator, device)
-    return transcribe_song(song, progress, model=model, device=device, use_cache=use_cache)
+    song = _attached(Song(), audio, start_ms, end_ms, track)
+    listening = Listening(model, language, device, use_cache, separate, separator, _path(vocals))
+    return listening.transcribe(song, progress or Progress())
 
 
 def align_folder(
     folder: AnyPath,
     *,
     format: str = "elrc",
+    suffix: str | None = None,
     out: AnyPath | None = None,
     dry_run: bool = False,
     lookup: bool = False,
@@ -97,12 +93,16 @@ def align_folder(
     language: str | None = None,
     device: str = "auto",
     use_cache: bool = True,
+    separate: bool = False,
+    separator: str | None = None,
+    style: Mapping[str, object] | None = None,
     progress: Progress | None = None,
 ) -> list[Item]:
     """Time a music library, and say how each song ended. A bad song raises nothing."""
     from singline.core.batch.run import run_batch
 
-    options = Options(format, _path(out), force, model, language, device, use_cache)
+    listening = Listening(model, language, device, use_cache, separate, separator)
+    options = Options(format, suffix, _path(out), force, listening, look_of(style or {}))
     items = run_batch(
         Path(folder),
         options,
@@ -128,7 +128,6 @@ def separate_audio(
     progress: Progress | None = None,
 ) -> tuple[Path, Path]:
     """Write the vocals and the accompaniment into the folder `out`, or beside the audio."""
-    from singline.core.tasks.load import audio_of
     from singline.core.tasks.write_stems import write_stems
 
     song, path = (audio, audio_of(audio)) if isinstance(audio, Song) else (Song(), audio)
@@ -153,11 +152,9 @@ def find_melody(
     use_cache: bool = True,
     progress: Progress | None = None,
 ) -> Song:
-    """With notes for each timed syllable."""
-    from singline.core.tasks.melody import add_notes
-
-    progress = progress or Progress()
-    return add_notes(song, progress, fresh=fresh, model=model, device=device, use_cache=use_cache)
+    """With notes for each syllable. A song whose words have no times is aligned first."""
+    listening = Listening(model, device=device, use_cache=use_cache)
+    return listening.find_notes(song, progress or Progress(), fresh=fresh)
 
 
 def find_pitch(
@@ -193,6 +190,11 @@ def translate_lyrics(
     )
 
 
+def style_song(song: Song, **settings: object) -> Song:
+    """With another look: a `preset`, a `background`, a `title`, or any setting of a preset."""
+    return look_of(settings).applied_to(song)
+
+
 def export_song(
     song: Song,
     path: AnyPath,
@@ -202,13 +204,10 @@ def export_song(
     force: bool = False,
 ) -> tuple[str, ...]:
     """Write the format that the suffix names. Returns a sentence for each thing that it lost."""
-    paths, notices = [Path(path)], list[str]()
-    if wants_notes(song, paths, format):
-        from singline.core.tasks.melody import with_notes_for
-
-        song = with_notes_for(song, paths, format, Progress(on_notice=notices.append))
+    notices: list[str] = []
+    song = Outputs((Path(path),), format).with_notes(song, Progress(on_notice=notices.append))
     song = with_bpm(song, bpm) if bpm else song
-    return (*notices, *export(song, paths[0], format=format, force=force))
+    return (*notices, *export(song, Path(path), format=format, force=force))
 
 
 def export_chart(
@@ -231,16 +230,28 @@ def render_video(
     *,
     backing: AnyPath | None = None,
     accompaniment: bool = False,
+    separator: str | None = None,
+    video: AnyPath | None = None,
+    resolution: int = 1080,
+    allow_missing_glyphs: bool = False,
     force: bool = False,
     progress: Progress | None = None,
 ) -> tuple[str, ...]:
     """Make a karaoke video in the song's style. Returns any remarks on it."""
     from singline.core.tasks.render import render
+    from singline.core.tasks.separate import with_backing
 
-    if accompaniment and backing:
-        raise SinglineError("Give a backing track or ask for the accompaniment, not both.")
-    sound = StemKind.ACCOMPANIMENT if accompaniment else _path(backing)
-    return render(song, Path(path), progress or Progress(), backing=sound, force=force)
+    song, sound = with_backing(song, _path(backing), accompaniment, separator)
+    return render(
+        song,
+        Path(path),
+        progress or Progress(),
+        backing=sound,
+        video=_path(video),
+        resolution=resolution,
+        allow_missing_glyphs=allow_missing_glyphs,
+        force=force,
+    )
 
 
 def _path(path: AnyPath | None) -> Path | None:
@@ -253,16 +264,3 @@ def _attached(
     from singline.core.tasks.align import attach_audio
 
     return attach_audio(song, Path(audio), track=track, from_ms=start_ms, to_ms=end_ms)
-
-
-def _as_heard(
-    song: Song,
-    progress: Progress,
-    separate: bool,
-    vocals: AnyPath | None,
-    separator: str | None,
-    device: str,
-) -> Song:
-    from singline.core.tasks.separate import as_heard
-
-    return as_heard(song, progress, separate, _path(vocals), separator, device)

@@ -4,23 +4,27 @@ from pathlib import Path
 
 import click
 
-from singline.app.cli.align import model_option
-from singline.app.cli.sound import device_option
+from singline.app.cli.options import FOLDER, scheduler_option
+from singline.app.cli.options.listening import (
+    cache_option,
+    language_option,
+    listening_options,
+    model_option,
+)
+from singline.app.cli.options.looks import look_options
 from singline.app.cli.terminal import progress_display
 from singline.core.batch.items import Item, Options, Status, tally
+from singline.core.batch.run import run_batch
 from singline.core.formats.registry import FORMATS
-
-_FOLDER = click.Path(file_okay=False, path_type=Path)
-
-scheduler_option = click.option(
-    "--scheduler", metavar="ADDRESS", help="Share the songs among a Dask cluster's workers."
-)
+from singline.core.tasks.listening import Listening
+from singline.core.tasks.look import Look
 
 
 @click.command("batch")
-@click.argument("folder", type=_FOLDER)
+@click.argument("folder", type=FOLDER)
 @click.option("--format", type=click.Choice(list(FORMATS)), default="elrc", show_default=True)
-@click.option("--out", type=_FOLDER, help="Write into this folder, not beside each song.")
+@click.option("--suffix", help="Another of the format's suffixes, such as .lrc for elrc.")
+@click.option("--out", type=FOLDER, help="Write into this folder, not beside each song.")
 @click.option("--dry-run", is_flag=True, help="List what would be done, and do nothing.")
 @click.option(
     "--lookup",
@@ -29,31 +33,26 @@ scheduler_option = click.option(
 )
 @click.option("--force", is_flag=True, help="Time every song again, and replace its output.")
 @scheduler_option
-@model_option
-@click.option("--language", help="Every song's language, such as en or ja. Else detected.")
-@device_option
-@click.option("--no-cache", is_flag=True, help="Listen again, and do not keep what was heard.")
+@listening_options(model_option, language_option, cache_option)
+@look_options
 def command(
     folder: Path,
     format: str,
+    suffix: str | None,
     out: Path | None,
     dry_run: bool,
     lookup: bool,
     force: bool,
     scheduler: str | None,
-    model: str,
-    language: str | None,
-    device: str,
-    no_cache: bool,
+    listening: Listening,
+    look: Look,
 ) -> None:
     """Time each song under FOLDER that has lyrics beside it or in its tags.
 
     Your files are left alone, and a second run takes only new or changed songs. A doubtful song
     is held as a project: check it in the window, save it, and run this again.
     """
-    from singline.core.batch.run import run_batch
-
-    options = Options(format, out, force, model, language, device, use_cache=not no_cache)
+    options = Options(format, suffix, out, force, listening, look)
     items: list[Item] = []
     try:
         with progress_display() as progress:
@@ -69,6 +68,20 @@ def command(
 
 
 def _report(items: list[Item], *, everything: bool) -> None:
+    # What matters most comes last, where a long list leaves it on the screen.
+    ordered = sorted(items, key=lambda item: (list(Status).index(item.status), item.name))
+    if shown := [item for item in ordered if everything or item.status.needs_a_look]:
+        click.echo(_table(shown))
+    click.echo(tally(items))
+    firsts = {item.status: item for item in reversed(ordered)}
+    if bare := firsts.get(Status.NO_LYRICS):
+        sheet = _printable(bare.audio.with_suffix(".txt").name)
+        click.echo(f'To add lyrics: put "{sheet}" beside its song, or use --lookup or transcribe.')
+    if held := firsts.get(Status.HELD):
+        click.echo(f'To review a held song: singline edit "{_printable(_short(held.project))}"')
+
+
+def _table(items: list[Item]) -> str:
     from rich import box
     from rich.console import Console
     from rich.table import Column, Table
@@ -78,17 +91,16 @@ def _report(items: list[Item], *, everything: bool) -> None:
         console.width = 1000  # a row to a line, for searching
     columns = (Column(name, overflow="fold") for name in ("Song", "Status", "Note"))
     table = Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
-    # What matters most comes last, where a long list leaves it on the screen.
-    for item in sorted(items, key=lambda item: (list(Status).index(item.status), item.name)):
-        if everything or item.status.needs_a_look:
-            table.add_row(_printable(item.name), item.status, _printable(item.remark))
-    if table.rows:
-        with console.capture() as drawn:
-            console.print(table)
-        click.echo("".join([row.rstrip() + "\n" for row in drawn.get().splitlines()]))
-    click.echo(tally(items))
-    if held := next((item for item in items if item.status is Status.HELD), None):
-        click.echo(f'To review a held song: singline edit "{_printable(str(held.project))}"')
+    for item in items:
+        table.add_row(_printable(item.name), item.status, _printable(item.remark))
+    with console.capture() as drawn:
+        console.print(table)
+    return "".join([row.rstrip() + "\n" for row in drawn.get().splitlines()])
+
+
+def _short(path: Path) -> str:
+    here = Path.cwd()
+    return str(path.relative_to(here) if path.is_relative_to(here) else path)
 
 
 def _printable(text: str) -> str:

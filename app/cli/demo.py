@@ -12,7 +12,7 @@ from singline.app.editor.launch import run_editor
 from singline.app.editor.system import has_screen
 from singline.core.base.errors import SinglineError
 from singline.core.models.catalog import AUTO
-from singline.core.tasks.align import attach_audio, listen
+from singline.core.tasks.align import align_song, attach_audio
 from singline.core.tasks.export import check_outputs, export
 from singline.core.tasks.load import load_song
 
@@ -29,7 +29,7 @@ def command(model: str, no_window: bool) -> None:
     clip = Path(str(files("singline.resources") / "demo" / "demo.ogg"))
     song = attach_audio(load_song(clip.with_suffix(".txt")).song, clip)
     with progress_display() as progress:
-        song = listen(song, progress, model=model).align(song, progress)
+        song = align_song(song, progress, model=model)
     for path in outputs:
         export(song, path)
         say(f"Wrote {path}")

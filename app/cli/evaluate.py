@@ -5,9 +5,10 @@ from pathlib import Path
 
 import click
 
-from singline.app.cli.sound import device_option
-from singline.app.cli.styling import FILE
+from singline.app.cli.options import FILE
+from singline.app.cli.options.listening import device_option
 from singline.app.cli.terminal import progress_display
+from singline.core.base.wording import counted
 from singline.core.learn.corpus.splits import SPLITS, TEST
 from singline.core.learn.corpus.summary import is_corpus
 from singline.core.learn.evaluate import Measure, by_group, evaluate
@@ -78,7 +79,8 @@ def _compare(corpus: Path, split: str, models: Sequence[str], device: str) -> No
     with progress_display() as progress:
         reports = compare(corpus, split, models, progress, device=device)
     first = next(iter(reports.values()))
-    click.echo(f"The {split} split has {first.texts:,} segment(s) and {first.words:,} word(s).")
+    size = f"{counted(first.texts, 'segment')} and {counted(first.words, 'word')}"
+    click.echo(f"The {split} split has {size}.")
     rows = [
         (model, {f"{name} %": 100 * rate for name, rate in report.rates.items()})
         for model, report in reports.items()

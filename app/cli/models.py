@@ -2,10 +2,11 @@
 
 import click
 
+from singline.app.cli.options.listening import device_option
 from singline.app.cli.terminal import progress_display, say
+from singline.core.base.wording import amount
 from singline.core.models import library
 from singline.core.models.catalog import TRANSCRIBERS, default_model, set_default_model
-from singline.core.models.devices import DEVICE_NAMES
 
 
 @click.group("models", invoke_without_command=True)
@@ -27,14 +28,14 @@ def list_models() -> None:
         if named := TRANSCRIBERS.get(holding.name):
             click.echo(f"    {named.trade_off}")
             click.echo(f"    Languages: {named.languages}")
-            click.echo(f"    Source:    {named.repository} ({_size(named.download_bytes)})")
+            click.echo(f"    Source:    {named.repository} ({amount(named.download_bytes)})")
             click.echo(f"    Licence:   {named.licence}")
     click.echo(f"\nThe default is {default_model()}.")
 
 
 @command.command()
 @click.argument("name")
-@click.option("--device", type=click.Choice(DEVICE_NAMES), default="auto", show_default=True)
+@device_option
 def fetch(name: str, device: str) -> None:
     """Download and convert a model now, to use it offline later."""
     with progress_display() as progress:
@@ -46,25 +47,24 @@ def fetch(name: str, device: str) -> None:
 @click.argument("name")
 def remove(name: str) -> None:
     """Delete the files that Singline downloaded or made for a model."""
-    say(f"Removed the {name} model, which freed {_size(library.remove(name))}.")
+    freed = library.remove(name)
+    say(f"Removed the {name} model" + (f", which freed {amount(freed)}." if freed else "."))
 
 
 @command.command()
 @click.argument("name", required=False)
 def default(name: str | None) -> None:
     """Show or set the model to try first. `auto` leaves the choice to each song."""
-    if name is not None:
+    if name is None:
+        click.echo(default_model())
+    else:
         set_default_model(name)
-    click.echo(default_model())
+        say(f"The default is now {default_model()}.")
 
 
 def _state(holding: library.Holding) -> str:
     if holding.ready:
-        return f"ready, {_size(holding.size_bytes)} on disk"
+        return f"ready, {amount(holding.size_bytes)} on disk"
     if holding.downloaded:
         return "downloaded, and converted when first used"
     return "not downloaded" if holding.name in TRANSCRIBERS else "converted again when next used"
-
-
-def _size(size_bytes: int) -> str:
-    return f"{size_bytes / 1e9:.1f} GB" if size_bytes >= 1e9 else f"{size_bytes / 1e6:.0f} MB"

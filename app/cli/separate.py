@@ -4,9 +4,8 @@ from pathlib import Path
 
 import click
 
-from singline.app.cli.convert import force_option
-from singline.app.cli.sound import SEPARATOR_HELP, device_option, part_options
-from singline.app.cli.styling import FILE
+from singline.app.cli.options import FILE, FOLDER, force_option
+from singline.app.cli.options.listening import SEPARATOR_HELP, Part, device_option, part_options
 from singline.app.cli.terminal import progress_display, say
 from singline.core.audio.encode import CODECS
 from singline.core.song.document import Song
@@ -16,13 +15,7 @@ from singline.core.tasks.write_stems import write_stems
 
 @click.command("separate")
 @click.argument("audio", type=FILE)
-@click.option(
-    "-o",
-    "--out",
-    "folder",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="The folder to write to. Else AUDIO's own.",
-)
+@click.option("-o", "--out", "folder", type=FOLDER, help="Where to write. Else beside AUDIO.")
 @click.option("--format", type=click.Choice(list(CODECS)), default="wav", show_default=True)
 @click.option("--model", help=SEPARATOR_HELP)
 @device_option
@@ -34,13 +27,11 @@ def command(
     format: str,
     model: str | None,
     device: str,
-    from_ms: int | None,
-    to_ms: int | None,
-    track: int | None,
+    part: Part,
     force: bool,
 ) -> None:
     """Split AUDIO into NAME.vocals.wav and NAME.accompaniment.wav."""
-    song = attach_audio(Song(), audio, track=track, from_ms=from_ms, to_ms=to_ms)
+    song = attach_audio(Song(), audio, **part)
     with progress_display() as progress:
         files = write_stems(
             song, folder, progress, format=format, model=model, device=device, force=force

@@ -2,11 +2,15 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING
 
 import click
 
 from singline.core.base.progress import Progress, Step
+
+if TYPE_CHECKING:
+    from rich import progress as bars
 
 
 def say(message: str) -> None:
@@ -42,25 +46,40 @@ def _log() -> Iterator[Progress]:
 
 @contextmanager
 def _bar() -> Iterator[Progress]:
+    """It appears at the first step, so that a job with none does not wait for rich to load."""
+    display: bars.Progress | None = None
+
+    def show(step: Step) -> None:
+        nonlocal display
+        display = display or stack.enter_context(_display())
+        if [task.description for task in display.tasks] != [step.label]:
+            for finished in display.task_ids:
+                display.remove_task(finished)
+            display.add_task(step.label, total=step.total or None, size="")
+        task, total = display.task_ids[0], step.total or None
+        display.update(task, completed=step.done, total=total, size=_megabytes(step))
+
+    def notice(message: str) -> None:
+        if display:
+            display.console.print(message, soft_wrap=True)
+        else:
+            say(message)
+
+    with ExitStack() as stack:
+        yield Progress(show, notice)
+
+
+def _display() -> "bars.Progress":
     from rich import progress as bars
     from rich.console import Console
 
-    console = Console(stderr=True, markup=False, emoji=False, highlight=False)
-    columns = (
+    return bars.Progress(
         bars.TextColumn("{task.description}", markup=False),
         bars.BarColumn(),
         bars.TaskProgressColumn(),
         bars.TextColumn("{task.fields[size]}"),
         bars.TimeRemainingColumn(),
+        console=Console(stderr=True, markup=False, emoji=False, highlight=False),
+        transient=True,
+        refresh_per_second=4,
     )
-    with bars.Progress(*columns, console=console, transient=True, refresh_per_second=4) as display:
-
-        def show(step: Step) -> None:
-            if [task.description for task in display.tasks] != [step.label]:
-                for finished in display.task_ids:
-                    display.remove_task(finished)
-                display.add_task(step.label, total=step.total or None, size="")
-            task, total = display.task_ids[0], step.total or None
-            display.update(task, completed=step.done, total=total, size=_megabytes(step))
-
-        yield Progress(show, console.print)

@@ -5,9 +5,8 @@ from typing import Any
 
 import click
 
-from singline.app.cli.convert import force_option
-from singline.app.cli.sound import device_option
-from singline.app.cli.styling import FILE
+from singline.app.cli.options import FILE, force_option
+from singline.app.cli.options.listening import device_option
 from singline.app.cli.terminal import progress_display
 from singline.core.base.places import check_places
 from singline.core.learn.whisper.recipe import MIXES, SAVE_EVERY, Recipe

@@ -92,6 +92,7 @@ def _paired(files: list[Path]) -> Iterator[Found]:
         named[key := name_key(sheet.stem)].append(sheet)
         if key not in stems and _LANGUAGE.search(key):
             with_language[_LANGUAGE.sub("", key)].append(sheet)
+    by_title = _by_title(songs, [s for key in named if key not in stems for s in named[key]])
     for song in songs:
         stem = name_key(song.stem)
         lyrics = [*named[stem], *named[name_key(song.name)]]
@@ -99,7 +100,24 @@ def _paired(files: list[Path]) -> Iterator[Found]:
             lyrics += with_language[stem]
         lyrics += named[_LYRICS] if len(stems) == 1 else []
         lyrics += [song] if _is_tagged(song) else []
+        lyrics += by_title.get(song, [])
         yield Found(song, tuple(dict.fromkeys(lyrics)))
+
+
+def _by_title(songs: list[Path], sheets: list[Path]) -> dict[Path, list[Path]]:
+    """Pairs `06 Title.mp3` with `Artist - Title.txt`, where neither name could mean another."""
+    titled: dict[str, list[tuple[Path, str]]] = defaultdict(list)
+    for song in songs if sheets else ():
+        title, artist = map(name_key, tags.title_and_artist(song))
+        titled[title].append((song, artist))
+    found: dict[Path, list[Path]] = defaultdict(list)
+    for sheet in sheets:
+        title, artist = map(name_key, tags.title_and_artist(sheet))
+        fitting = [song for song, by in titled[title] if not artist or by in ("", artist)]
+        if title and len({name_key(song.stem) for song in fitting}) == 1:
+            for song in fitting:
+                found[song].append(sheet)
+    return {song: own for song, own in found.items() if len({s.stem for s in own}) == 1}
 
 
 def _has_text(path: Path) -> bool:

@@ -6,6 +6,10 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
+from singline.core.base.wording import counted
+from singline.core.tasks.listening import Listening
+from singline.core.tasks.look import Look
+
 
 class Status(StrEnum):
     WRITTEN = "written"
@@ -24,12 +28,11 @@ class Status(StrEnum):
 
 class Options(NamedTuple):
     format: str = "elrc"
+    suffix: str | None = None  # else the format's usual one
     out: Path | None = None  # a folder to mirror the library in; else files go beside the songs
     force: bool = False
-    model: str = "auto"
-    language: str | None = None
-    device: str = "auto"
-    use_cache: bool = True
+    listening: Listening = Listening()
+    look: Look = Look()
 
 
 class Inputs(NamedTuple):
@@ -70,4 +73,4 @@ class Item(NamedTuple):
 def tally(items: Iterable[Item]) -> str:
     counts = Counter(item.status for item in items)
     parts = [f"{counts[status]:,} {status}" for status in Status if counts[status]]
-    return f"{counts.total():,} song{'s' * (counts.total() != 1)}: {', '.join(parts)}."
+    return f"{counted(counts.total(), 'song')}: {', '.join(parts)}."

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from singline.core.audio.decode import fingerprint, open_media
 from singline.core.base.errors import AudioError, OutputError
-from singline.core.base.files import write_atomically
+from singline.core.base.files import write_own_file
 from singline.core.base.folders import data_folder
 from singline.core.batch.items import Inputs
 from singline.core.models.store import digest
@@ -47,15 +47,15 @@ def note_if_current(path: Path, audio: Path, inputs: Inputs) -> str | None:
             return None
         restamped = replace(record, inputs=record.inputs._replace(stamp=inputs.stamp))
         with suppress(OutputError):  # which only saves the next run from reading the audio
-            _write(_place(path), msgspec.json.encode(restamped))
+            write_own_file(_place(path), msgspec.json.encode(restamped))
     return record.note
 
 
 def write(path: Path, data: bytes, inputs: Inputs, note: str) -> None:
     earlier = _content(path) if is_ours(path) else ""
     record = _Record(inputs, note, hashlib.sha256(data).hexdigest()[:32], earlier)
-    _write(_place(path), msgspec.json.encode(record))
-    _write(path, data)
+    write_own_file(_place(path), msgspec.json.encode(record))
+    write_own_file(path, data)
 
 
 def withdraw(path: Path) -> None:
@@ -73,14 +73,6 @@ def sound_digest(audio: Path) -> str:
         for packet in container.demux(list(container.streams.audio)):
             hashed.update(bytes(packet))
     return hashed.hexdigest()[:32]
-
-
-def _write(path: Path, data: bytes) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise OutputError(f"Cannot make {path.parent}: {error.strerror}.") from error
-    write_atomically(path, data)
 
 
 def _content(path: Path) -> str:

@@ -14,22 +14,22 @@ from singline.core.batch import ledger
 from singline.core.batch.finding import Found, find_songs, name_key
 from singline.core.batch.items import Inputs, Item, Options, Status
 from singline.core.formats import embedded
+from singline.core.formats.format import Format
 from singline.core.formats.registry import format_for
 from singline.core.models.store import digest
-from singline.core.song.document import Song
 from singline.core.song.project import SUFFIX
-from singline.core.tasks.align import in_language
 
 _NEVER_REPLACED = (SUFFIX, ".lrc", ".txt")  # the kinds in which people keep their only copy
 
 
 def plan(folder: Path, options: Options, progress: Progress) -> list[Item]:
     """Every song under the folder. Those that there is work to do on are `WAITING`."""
-    in_language(Song(), options.language)
+    options.listening.check()
     root, format = folder.resolve(), format_for(Path(), options.format)
     target = options.out.resolve() if options.out else root
     if format is embedded.FORMAT and target == root:
         raise OutputError("Tagged copies need a folder of their own; name one with --out.")
+    suffix = _suffix(format, options.suffix)
     songs = find_songs(folder, progress, skip=target)
     if not songs:
         raise SinglineError(f"{folder} holds no audio or video files.")
@@ -38,7 +38,7 @@ def plan(folder: Path, options: Options, progress: Progress) -> list[Item]:
         progress.step("Checking the songs", done, len(songs))
         name = found.audio.relative_to(root)
         place = target / name
-        output = place if format is embedded.FORMAT else place.with_suffix(format.suffixes[0])
+        output = place if format is embedded.FORMAT else place.with_suffix(suffix)
         project = _as_spelled(place.with_suffix(SUFFIX), listing)
         item = Item(str(name), found.audio, _as_spelled(output, listing), project)
         try:
@@ -55,6 +55,13 @@ def obstacle(path: Path, *, force: bool) -> str:
     if force and path.suffix.lower() not in _NEVER_REPLACED:
         return ""
     return f"{path.name} is there already."
+
+
+def _suffix(format: Format, asked: str | None) -> str:
+    suffix = f".{asked.lower().removeprefix('.')}" if asked else format.suffixes[0]
+    if suffix not in format.suffixes:
+        raise OutputError(f"A file of {format.name} must end in {' or '.join(format.suffixes)}.")
+    return suffix
 
 
 def _decided(item: Item, found: Found, options: Options) -> Item:
@@ -85,11 +92,17 @@ def _with_lyrics(item: Item, found: Found, options: Options) -> tuple[Item, byte
     except OSError as error:
         raise SinglineError(f"Cannot read {item.audio}: {error.strerror}.") from error
     inputs = Inputs(
-        options=digest(options.format, options.model, options.language),
+        options=_options_digest(options),
         lyrics=digest(text) if theirs else "",
         stamp=digest(stat.st_size, stat.st_mtime_ns),
     )
     return item._replace(lyrics=lyrics, inputs=inputs), text
+
+
+def _options_digest(options: Options) -> str:
+    """Of those that bear on a file's content."""
+    listening, look = options.listening._replace(device="", use_cache=True), options.look
+    return digest(options.format, listening, look.preset, sorted(look.changes.items()))
 
 
 def _text_of(lyrics: Path | None, audio: Path) -> bytes:

@@ -7,8 +7,6 @@ from pathlib import Path
 from singline.core.base.progress import Progress
 from singline.core.batch.items import Item, Options, Status
 from singline.core.batch.plan import plan
-from singline.core.batch.spread import each_song
-from singline.core.batch.timing import settle, time_item
 
 
 def run_batch(
@@ -29,6 +27,16 @@ def run_batch(
         items = [asked.get(item.audio, item) for item in items]
     waiting = [] if dry_run else [item for item in items if item.status is Status.WAITING]
     yield from (item for item in items if dry_run or item.status is not Status.WAITING)
+    if waiting:
+        yield from _timed(waiting, options, progress, scheduler)
+
+
+def _timed(
+    items: list[Item], options: Options, progress: Progress, scheduler: str | None
+) -> Iterator[Item]:
+    from singline.core.batch.spread import each_song
+    from singline.core.batch.timing import settle, time_item
+
     work = partial(time_item, options)
-    for item, result in each_song(work, waiting, progress, scheduler=scheduler):
+    for item, result in each_song(work, items, progress, scheduler=scheduler):
         yield settle(options, item, result)

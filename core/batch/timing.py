@@ -11,14 +11,14 @@ from singline.core.batch.items import Item, Options, Status
 from singline.core.batch.plan import obstacle
 from singline.core.batch.spread import Failure
 from singline.core.batch.verdict import doubt
-from singline.core.formats import embedded
+from singline.core.formats.registry import read_embedded
 from singline.core.models.listen import Download
 from singline.core.song.document import Song
 from singline.core.song.stems import Stems
-from singline.core.tasks.align import align_song, attach_audio, hearing_downloads, in_language
-from singline.core.tasks.export import encode
+from singline.core.tasks.align import attach_audio, hearing_downloads, in_language
+from singline.core.tasks.export import encode, wants_notes
 from singline.core.tasks.load import Loaded, load_song
-from singline.core.tasks.melody import with_notes_for
+from singline.core.tasks.outputs import Outputs
 from singline.core.tasks.recording import recording_of
 
 _SAME_LENGTH_MS = 100
@@ -35,21 +35,15 @@ def time_item(options: Options, item: Item, progress: Progress) -> Timed:
     given, problems = _given(options, item)
     for problem in problems:
         progress.notice(f"{item.lyrics or item}: {problem}")
-    song = given
-    if not _has_word_times(given):
-        song = align_song(
-            _unbound(given),
-            progress,
-            model=options.model,
-            device=options.device,
-            use_cache=options.use_cache,
-        )
+    listening, has_times = options.listening, _has_word_times(given)
+    song = given if has_times else listening.align(_unbound(given), progress)
     sound = ledger.sound_digest(item.audio)
     if reason := doubt(song, given):
         return Timed(encode(song, item.project)[0], reason, sound)
-    song = with_notes_for(
-        song, [item.output], options.format, progress, use_cache=options.use_cache
-    )
+    if has_times and wants_notes(song, [item.output], options.format):
+        song = listening.applied_to(song, progress)
+    outputs = Outputs((item.output,), options.format)
+    song = outputs.with_notes(song, progress, use_cache=listening.use_cache)
     return Timed(encode(song, item.output, format=options.format)[0], "", sound)
 
 
@@ -58,7 +52,7 @@ def downloads_for(options: Options, item: Item, progress: Progress) -> list[Down
     song = _given(options, item).song
     if _has_word_times(song):
         return []
-    return hearing_downloads(_unbound(song), options.model)
+    return hearing_downloads(_unbound(song), options.listening.model, options.listening.device)
 
 
 def settle(options: Options, item: Item, result: Timed | Failure) -> Item:
@@ -92,15 +86,15 @@ def _write(item: Item, timed: Timed, *, force: bool) -> Item:
 
 def _given(options: Options, item: Item) -> Loaded:
     song, problems = (
-        load_song(item.lyrics) if item.lyrics else embedded.read(item.audio, item.fetched, [])
+        load_song(item.lyrics) if item.lyrics else read_embedded(item.audio, item.fetched, [])
     )
-    attached = attach_audio(in_language(song, options.language), item.audio)
+    attached = attach_audio(in_language(song, options.listening.language), item.audio)
     then, now = song.recording and song.recording.duration_ms, recording_of(attached).duration_ms
     if then and abs(now - then) > _SAME_LENGTH_MS and _has_word_times(song):
         raise AudioError(
             f"{item.lyrics} was timed against another recording; open it to mend that."
         )
-    return Loaded(attached, problems)
+    return Loaded(options.look.applied_to(attached), problems)
 
 
 def _has_word_times(song: Song) -> bool:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from singline.core.base.errors import OutputError
-from singline.core.base.files import write_atomically
+from singline.core.base.files import make_folder, write_atomically
 
 _MARK = ".singline-{}"
 
@@ -14,23 +14,15 @@ def check_folder(folder: Path, kind: str) -> None:
         taken = folder.exists() and any(not p.name.startswith(".") for p in folder.iterdir())
     except OSError as error:
         raise OutputError(f"Cannot write in {folder}: {error.strerror}.") from error
-    if taken and not mark_of(folder, kind).exists():
+    if taken and not _mark_of(folder, kind).exists():
         raise OutputError(f"{folder} holds other files; name a new or empty folder.")
 
 
 def claim_folder(folder: Path, kind: str) -> None:
     make_folder(folder)
-    if not mark_of(folder, kind).exists():
-        write_atomically(mark_of(folder, kind), b"")
+    if not _mark_of(folder, kind).exists():
+        write_atomically(_mark_of(folder, kind), b"")
 
 
-def mark_of(folder: Path, kind: str) -> Path:
+def _mark_of(folder: Path, kind: str) -> Path:
     return folder / _MARK.format(kind)
-
-
-def make_folder(folder: Path) -> Path:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise OutputError(f"Cannot write in {folder}: {error.strerror}.") from error
-    return folder

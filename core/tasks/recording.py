@@ -1,4 +1,4 @@
-"""Facts about a song's recording that need none of its sound."""
+"""Plain facts about a song's recording."""
 
 from pathlib import Path
 
@@ -11,6 +11,14 @@ def recording_of(song: Song) -> Recording:
     if not song.recording:
         raise AudioError("The song has no recording to listen to.")
     return song.recording
+
+
+def end_ms_of(recording: Recording) -> int:
+    """Where its timed part ends."""
+    from singline.core.audio.decode import duration_ms
+
+    whole_ms = recording.duration_ms or duration_ms(Path(recording.path), recording.track)
+    return min(recording.to_ms or whole_ms, whole_ms)
 
 
 def files_of(recording: Recording) -> list[Path]:

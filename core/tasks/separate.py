@@ -1,4 +1,4 @@
-"""A song's vocals and accompaniment: separated by Demucs, or brought by the user."""
+"""Which of a song's sounds is heard or played. Demucs separates a stem when one is needed."""
 
 from pathlib import Path
 
@@ -6,8 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from singline.core.audio.clip import Clip, open_clip
-from singline.core.audio.decode import duration_ms, fingerprint, read_mono
-from singline.core.audio.stem_offset import RATE, REACH_S, stem_offset
+from singline.core.audio.decode import fingerprint
 from singline.core.base.errors import AudioError, SinglineError
 from singline.core.base.extras import needing
 from singline.core.base.progress import Progress
@@ -25,9 +24,9 @@ from singline.core.models.separators import (
 from singline.core.models.stem_cache import Pairs
 from singline.core.song.document import Recording, Song
 from singline.core.song.stems import Stem, StemKind
-from singline.core.tasks.recording import recording_of
+from singline.core.tasks.own_stem import with_stem
+from singline.core.tasks.recording import end_ms_of, recording_of
 
-_SAME_LENGTH_MS = 100
 _NO_VOCALS = 1e-4  # of the accompaniment's energy: 40 dB down
 
 
@@ -43,14 +42,6 @@ def separate(
 def with_separator(recording: Recording, model: str | None) -> Recording:
     name = separator_name(model) if model else _separator(recording)
     return replace(recording, stems=replace(recording.stems, separator=name))
-
-
-def with_stem(song: Song, kind: StemKind, path: Path, progress: Progress) -> Song:
-    """This song with a stem of the user's own, which may start earlier or later than the mix."""
-    recording = recording_of(song)
-    stem = Stem(str(path.resolve()), fingerprint(path), _offset(recording, path, progress))
-    stems = recording.stems.with_own(kind, stem)
-    return replace(song, recording=replace(recording, stems=stems))
 
 
 def as_heard(
@@ -74,6 +65,18 @@ def as_heard(
         return song
     stems = replace(recording.stems, hear_vocals=True)
     return replace(song, recording=replace(recording, stems=stems))
+
+
+def with_backing(
+    song: Song, backing: Path | None, accompaniment: bool, separator: str | None
+) -> tuple[Song, Path | StemKind | None]:
+    """The song to render, and the sound that is to replace its own, if any."""
+    if not (accompaniment or separator):
+        return song, backing
+    if backing:
+        raise SinglineError("Give a backing track or ask for the accompaniment, but not both.")
+    recording = with_separator(recording_of(song), separator)
+    return replace(song, recording=recording), StemKind.ACCOMPANIMENT
 
 
 def source_of(recording: Recording) -> Source:
@@ -128,8 +131,8 @@ def _fill_cache(recording: Recording, progress: Progress, device: str) -> None:
     place = pick_device(device)
     separator = Separator(vocal_networks(_separator(recording), progress), place)
     clip = Clip(Path(recording.path), recording.track, recording.from_ms, recording.to_ms)
-    length_ms = _end_ms(recording) - recording.from_ms
-    with open_clip(clip, Progress(lambda _: progress.check())) as stream:
+    length_ms = end_ms_of(recording) - recording.from_ms
+    with open_clip(clip, progress.quiet()) as stream:
         mix = stream.at_rate(separator.rate).reporting(progress, "Separating", length_ms)
         stem_cache.save(key, separator.rate, _judged(separator.split(mix.blocks), progress))
 
@@ -145,28 +148,6 @@ def _judged(pairs: Pairs, progress: Progress) -> Pairs:
         progress.notice("Hardly any vocals were found; is it an instrumental?")
 
 
-def _offset(recording: Recording, path: Path, progress: Progress) -> int:
-    from_ms, to_ms, length_ms = recording.from_ms, _end_ms(recording), duration_ms(path)
-    # The stem may be of the whole file, or of only the part that is timed.
-    shifts = {abs(length_ms - to_ms + from_ms): -from_ms, abs(length_ms - recording.duration_ms): 0}
-    shift_ms = shifts[misfit_ms := min(shifts)]
-    first, last = max(from_ms - REACH_S * 1000, 0), to_ms + REACH_S * 1000
-    mix = read_mono(Path(recording.path), RATE, progress, recording.track, first, last)
-    stem = read_mono(path, RATE, progress, None, first + shift_ms, last + shift_ms)
-    found = stem_offset(mix, stem, progress)
-    if found is None and misfit_ms > _SAME_LENGTH_MS:
-        raise AudioError(
-            f"{path} is not a stem of this recording: the mix does not hold its sound within "
-            f"{REACH_S} s of where it should be, and their lengths differ."
-        )
-    if found is None:
-        progress.notice(
-            f"The sound of {path.name} was not found in the mix, so check that it is the right "
-            "file; being as long, it is taken to start with it."
-        )
-    return shift_ms + (found or 0)
-
-
 def _stem(recording: Recording, kind: StemKind) -> Stem:
     if own := recording.stems.own(kind):
         return own
@@ -175,7 +156,7 @@ def _stem(recording: Recording, kind: StemKind) -> Stem:
 
 
 def _timed_part(recording: Recording, stem: Stem) -> Clip:
-    from_ms, to_ms = recording.from_ms + stem.offset_ms, _end_ms(recording) + stem.offset_ms
+    from_ms, to_ms = recording.from_ms + stem.offset_ms, end_ms_of(recording) + stem.offset_ms
     return Clip(Path(stem.path), None, from_ms, to_ms, padded=True)
 
 
@@ -198,8 +179,3 @@ def _separator(recording: Recording) -> str:
 
 def _content(recording: Recording) -> str:
     return recording.fingerprint or fingerprint(Path(recording.path))
-
-
-def _end_ms(recording: Recording) -> int:
-    whole_ms = recording.duration_ms or duration_ms(Path(recording.path), recording.track)
-    return min(recording.to_ms or whole_ms, whole_ms)

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from singline.core.audio.decode import read_mono
 from singline.core.base.errors import AudioError, ModelError
 from singline.core.base.progress import Progress
+from singline.core.base.wording import counted
 from singline.core.models import listen as listening
 from singline.core.models import store
 from singline.core.models.catalog import AUTO, FAST, FAST_LANGUAGES, MODELS, WHISPER, model_name
@@ -20,7 +21,7 @@ from singline.core.models.hearing import RATE, Floats, Hearing
 from singline.core.models.prepare import Download, download_for, prepare
 from singline.core.models.running import explained
 from singline.core.song.document import Finding, FindingKind, Song
-from singline.core.tasks.align import hearing_downloads, listen
+from singline.core.tasks.align import hearing_downloads, language_code, listen
 from singline.core.tasks.recording import recording_of
 from singline.core.tasks.separate import ready_source
 
@@ -56,7 +57,7 @@ def transcribe_song(
     from singline.core.transcribe.writer import written
 
     song = replace(song, rows=(), findings=(), model=None)
-    _check_language(model, song.language)
+    check_language(model, song.language)
     by_whisper = is_whisper(model, progress, device)
     hearer = AUTO if by_whisper else model
     aligner = listen(song, progress, model=hearer, device=device, use_cache=use_cache)
@@ -81,6 +82,17 @@ def transcribe_song(
     return song
 
 
+def check_language(model: str, language: str | None) -> None:
+    code = language_code(language or "")
+    if model != AUTO and model_name(model) == FAST.name and not _fast_knows(code):
+        raise ModelError(f"The fast model cannot write {code}: give lyrics or whisper.")
+
+
+def transcript_summary(song: Song) -> str:
+    unclear = counted(sum(word.unclear for word in song.words), "word")
+    return f"Heard {counted(len(song.lines), 'line')} ({song.language}); {unclear} may be misheard."
+
+
 def transcribe_clips(
     clips: Iterable[Floats],
     model: str,
@@ -96,12 +108,12 @@ def transcribe_clips(
                 yield _greedy(listening.hear_samples(clip, model, progress, device))
         return
     from singline.core.transcribe.whisper_search import greedy_text
-    from singline.core.transcribe.with_whisper import language_code
+    from singline.core.transcribe.with_whisper import whisper_language
 
     with _whisper(model, device, progress) as whisper:
         for clip in clips:
             encoded = whisper.encode(clip, progress, use_cache=False)
-            code = language_code(whisper, [encoded], language, progress)
+            code = whisper_language(whisper, [encoded], language, progress)
             yield greedy_text(whisper, encoded, code, progress)
 
 
@@ -121,10 +133,10 @@ def pending_downloads(song: Song, model: str = AUTO, device: str = "auto") -> li
         name = model_name(model)
         known = store.find(name, place)
         if name in MODELS or (known and not _is_whisper(known)):
-            return hearing_downloads(song, name)
+            return hearing_downloads(song, name, device)
         writer = name
     own = download_for(writer, place) if writer else None
-    return hearing_downloads(song) + ([own] if own else [])
+    return hearing_downloads(song, AUTO, device) + ([own] if own else [])
 
 
 def _is_whisper(converted: store.Converted) -> bool:
@@ -133,11 +145,6 @@ def _is_whisper(converted: store.Converted) -> bool:
 
 def _fast_knows(language: str | None) -> bool:
     return language is None or language in FAST_LANGUAGES
-
-
-def _check_language(model: str, language: str | None) -> None:
-    if model != AUTO and model_name(model) == FAST.name and not _fast_knows(language):
-        raise ModelError(f"The fast model cannot write {language}: give lyrics or whisper.")
 
 
 def _greedy(hearing: Hearing) -> str:

@@ -15,7 +15,7 @@ from urllib.parse import SplitResult, urlsplit
 
 from singline.core.base.errors import OutputError, SinglineError
 from singline.core.base.extras import needing
-from singline.core.base.files import write_atomically
+from singline.core.base.files import write_own_file
 from singline.core.base.folders import cache_folder
 from singline.core.base.progress import Progress
 from singline.core.models.store import digest
@@ -184,6 +184,5 @@ def _recall(path: Path) -> str:
 
 
 def _remember(path: Path, translation: str) -> None:
-    with suppress(OSError, OutputError):  # a full cache must not lose the answer
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, translation.encode())
+    with suppress(OutputError):  # a full cache must not lose the answer
+        write_own_file(path, translation.encode())

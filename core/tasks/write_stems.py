@@ -1,12 +1,12 @@
 """A song's vocals and accompaniment as files."""
 
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
 
 from singline.core.audio.clip import open_clip
 from singline.core.audio.encode import CODECS, encoding
 from singline.core.base.errors import OutputError
-from singline.core.base.files import replacing
+from singline.core.base.files import make_folder, replacing
 from singline.core.base.places import check_places
 from singline.core.base.progress import Progress
 from singline.core.song.document import Recording, Song
@@ -38,8 +38,7 @@ def write_stems(
     files = stem_files(recording, folder, format)
     inputs = files_of(recording)
     if folder:
-        with suppress(OSError):  # the check below names the cause
-            folder.mkdir(parents=True, exist_ok=True)
+        make_folder(folder)
     check_places(list(files.values()), force=force, protected=inputs)
     with ExitStack() as stack:
         for kind, path in files.items():

@@ -18,11 +18,13 @@ from singline.core.transcribe.guess import LABEL, Guess, log_softmax
 from singline.core.transcribe.stretches import packed
 from singline.core.transcribe.whisper_search import Beam, search
 
+WHISPER_CODES = {"jv": "jw", "nb": "no", "fil": "tl"}  # where they differ from ISO 639
+
 _PER_MS = RATE // 1000
 _LANGUAGE_VOTERS = 5
-_ISO_CODES = {"jw": "jv"}  # where Whisper's differ
-_OWN_CODES = {"jv": "jw", "nb": "no", "fil": "tl"}
+_ISO_CODES = {"jw": "jv"}
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
+_MARKS = regex.compile(r"\s*\p{P}+")
 
 _Result = TypeVar("_Result")
 
@@ -45,17 +47,7 @@ def transcribe(
         return whisper.encode(np.concatenate(pieces), work, use_cache=use_cache)
 
     encoded = _each(encode, len(windows), "Listening with Whisper", progress)
-    return read(whisper, windows, encoded, language, progress)
-
-
-def read(
-    whisper: Whisper,
-    windows: Sequence[Sequence[Span]],
-    encoded: Sequence[Array],
-    language: str | None,
-    progress: Progress,
-) -> tuple[list[Guess], str]:
-    code = language_code(whisper, encoded, language, progress)
+    code = whisper_language(whisper, encoded, language, progress)
 
     def decode(index: int, work: Progress) -> list[Guess]:
         length_ms = sum(end - start for start, end in windows[index])
@@ -66,12 +58,12 @@ def read(
     return [guess for window in found for guess in window], _ISO_CODES.get(code, code)
 
 
-def language_code(
+def whisper_language(
     whisper: Whisper, encoded: Sequence[Array], language: str | None, progress: Progress
 ) -> str:
     """Whisper's code for a language that it knows, or else the one that the windows vote for."""
     known = whisper.settings.languages or ["en"]
-    if (code := _OWN_CODES.get(language or "", language)) in known:
+    if (code := WHISPER_CODES.get(language or "", language)) in known:
         return str(code)
     if len(known) == 1:
         return known[0]
@@ -89,13 +81,8 @@ def _guesses(whisper: Whisper, beam: Beam, ms: int) -> Iterator[Guess]:
         )
         whole = not text.endswith("\ufffd")
         if not following or following[0] == " " or (whole and _UNSPACED.match(text[-1:])):
-            spoken = [
-                log_chance
-                for token, log_chance in zip(
-                    beam.tokens[start:end], beam.log_chances[start:end], strict=True
-                )
-                if not regex.fullmatch(r"\s*\p{P}+", whisper.text([token]))
-            ]
+            chances = zip(beam.tokens[start:end], beam.log_chances[start:end], strict=True)
+            spoken = [log for token, log in chances if not _MARKS.fullmatch(whisper.text([token]))]
             text = text.replace("\ufffd", "")
             yield Guess(text if start else f" {text.lstrip()}", exp(sum(spoken)), ms)
             start = end

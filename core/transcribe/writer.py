@@ -74,13 +74,11 @@ def _words(
     """Cut as a typed line would be. A word is unclear if any guess within it is."""
     whole = "".join([guess.text for guess in guesses])
     text = whole.lstrip()
-    ends = list(accumulate([len(guess.text) for guess in guesses], initial=len(text) - len(whole)))[
-        1:
-    ]
+    dropped = len(whole) - len(text)
+    ends = [end - dropped for end in accumulate([len(guess.text) for guess in guesses])]
     words = []
     for start, word in placed_words(text + space, language, ids):
-        within = guesses[
-            bisect_right(ends, start) : bisect_right(ends, start + len(word.text) - 1) + 1
-        ]
+        first, last = bisect_right(ends, start), bisect_right(ends, start + len(word.text) - 1)
+        within = guesses[first : last + 1]
         words.append(replace(word, unclear=any(it.chance < UNCLEAR_BELOW for it in within)))
     return tuple(words)

@@ -25,7 +25,7 @@ from singline.core.base.progress import Progress
 from singline.core.song.document import Song
 from singline.core.song.stems import StemKind
 from singline.core.tasks.align import attach_audio
-from singline.core.tasks.separate import with_stem
+from singline.core.tasks.own_stem import with_stem
 from support.shared import SONGS, audio_of
 from support.tiny_demucs import PUBLISHED, TINY, write_tiny_demucs
 

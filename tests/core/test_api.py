@@ -40,6 +40,17 @@ def test_a_song_gains_notes_and_becomes_a_chart(song, tmp_path):
     assert len(list(core.open_song(chart).words)) == len(list(song.words))
 
 
+def test_lyrics_with_no_words_are_refused_before_separating():
+    with pytest.raises(core.SinglineError, match="no words"):
+        core.align_lyrics(DEMO_AUDIO, core.read_sheet("..."), separate=True)
+
+
+def test_a_song_takes_a_preset_and_changes_to_it(song):
+    styled = core.style_song(song, preset="vertical", size=40, background="#102030", title="Tide")
+    assert (styled.style.portrait, styled.style.size, styled.title) == (True, 40, "Tide")
+    assert (styled.style.background_colour, styled.rows) == ("#102030", song.rows)
+
+
 def test_a_song_is_translated(song):
     with chat_server() as server:
         translated = core.translate_lyrics(song, endpoint=server.url)

@@ -68,7 +68,7 @@ class Stemming(QObject):
             self.errand.start("Separating", partial(self._model.run, work), done)
 
     def choose(self, kind: StemKind) -> None:
-        from singline.core.tasks.separate import with_stem
+        from singline.core.tasks.own_stem import with_stem
 
         song, title = Song(recording=self._session.require_audio()), f"Open {kind.title()}"
         if path := ask_file(self._messages, title, self._session.place, MEDIA_FILTER):
@@ -101,8 +101,8 @@ class Stemming(QObject):
         if not (name := QFileDialog.getExistingDirectory(self._messages, "Export Stems", near)):
             return
         files = stem_files(self._session.require_audio(), Path(name), "wav").values()
-        there = " and ".join(path.name for path in files if path.exists())
-        if not there or self._messages.ask(f"Replace {there}?", "Replace"):
+        there = [path for path in files if path.exists()]
+        if self._messages.may_replace(there):
             said = f"Exported {' and '.join(path.name for path in files)}."
             work = partial(write_stems, song, Path(name), force=bool(there))
             self.errand.start("Exporting the stems", work, lambda _: self._messages.say(said))

@@ -16,15 +16,14 @@ from singline.core.base.errors import OutputError, SinglineError
 from singline.core.base.progress import Progress
 from singline.core.batch.spread import Failure, each_song
 from singline.core.learn.corpus import dataset, saved
-from singline.core.learn.corpus.entry import Listening, inputs_of, make_entry
+from singline.core.learn.corpus.entry import inputs_of, make_entry
 from singline.core.learn.corpus.score import MIN_SCORE
 from singline.core.learn.corpus.sources import Source, find_sources
 from singline.core.learn.corpus.splits import splits_of
 from singline.core.learn.corpus.summary import Summary, write_summary
 from singline.core.learn.corpus.writing import write_splits
 from singline.core.learn.workplace import check_folder, claim_folder
-from singline.core.song.document import Song
-from singline.core.tasks.align import in_language
+from singline.core.tasks.listening import Listening
 from singline.core.tasks.translator import Endpoint, check_endpoint
 
 _KIND = "corpus"
@@ -40,7 +39,7 @@ class Options(NamedTuple):
 
 def build_corpus(folder: Path, corpus: Path, options: Options, progress: Progress) -> Summary:
     """Songs that an earlier run finished are not timed again, unless their files have changed."""
-    in_language(Song(), options.listening.language)
+    options.listening.check()
     check_folder(corpus, _KIND)
     dataset.schema()  # a missing library must not show only after hours of listening
     if options.endpoint:

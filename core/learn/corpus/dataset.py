@@ -8,10 +8,9 @@ from typing import Any, NamedTuple
 
 from singline.core.base.errors import FormatError, SinglineError
 from singline.core.base.extras import needing
-from singline.core.base.files import replacing, write_atomically
+from singline.core.base.files import make_folder, replacing, write_atomically
 from singline.core.learn.corpus.sound import wav_samples
 from singline.core.learn.corpus.splits import TRAIN
-from singline.core.learn.workplace import make_folder
 from singline.core.models.hearing import RATE, Floats
 
 with needing("train", "A corpus"):

@@ -1,7 +1,5 @@
 """One song's part of a corpus: its sound, and its segments with their scores."""
 
-from typing import NamedTuple
-
 from msgspec import Struct
 
 from singline.core.audio.decode import read_mono
@@ -15,23 +13,15 @@ from singline.core.learn.corpus.sources import Source, has_times
 from singline.core.learn.corpus.splits import sketch_of
 from singline.core.learn.labelled import meta_of
 from singline.core.learn.normal import normalised
-from singline.core.models.catalog import AUTO
 from singline.core.models.hearing import RATE
 from singline.core.models.store import digest
 from singline.core.song.document import FindingKind, Song, Span
-from singline.core.tasks.align import align_song, attach_audio, in_language
+from singline.core.tasks.align import attach_audio, in_language
+from singline.core.tasks.listening import Listening
 from singline.core.tasks.load import audio_of, load_song
 from singline.core.tasks.recording import recording_of
-from singline.core.tasks.separate import as_heard, ready_source
+from singline.core.tasks.separate import ready_source
 from singline.core.text.language import detect_language
-
-
-class Listening(NamedTuple):
-    model: str = AUTO
-    language: str | None = None
-    separate: bool = False
-    separator: str | None = None
-    device: str = "auto"
 
 
 class Segment(Struct, frozen=True):
@@ -88,12 +78,10 @@ def _timed(source: Source, listening: Listening, progress: Progress) -> Song:
     corrected = source.is_project and has_times(song)
     if source.lyrics.stem.lower() == "lyrics":
         song = in_language(song, meta_of(source.lyrics.parent).language)
-    song = _with_recording(in_language(song, listening.language), source, corrected)
-    model, device = listening.model, listening.device
-    song = as_heard(song, progress, listening.separate, None, listening.separator, device)
+    song = _with_recording(song, source, corrected)
     if corrected:
-        return song
-    song = align_song(song, progress, model=model, device=device)
+        return listening.applied_to(song, progress)
+    song = listening.align(song, progress)
     for finding in song.findings:
         if finding.kind is FindingKind.MISMATCH:
             raise LyricsError(finding.message)

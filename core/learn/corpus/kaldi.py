@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from singline.core.base.files import replacing
+from singline.core.base.files import make_folder, replacing
 from singline.core.learn.corpus.dataset import Row
-from singline.core.learn.workplace import make_folder
 
 _TABLES = ("wav.scp", "segments", "text", "utt2spk", "spk2utt")
 

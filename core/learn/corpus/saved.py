@@ -5,9 +5,8 @@ from pathlib import Path
 
 import msgspec
 
-from singline.core.base.files import write_atomically
+from singline.core.base.files import make_folder, write_atomically
 from singline.core.learn.corpus.entry import Entry
-from singline.core.learn.workplace import make_folder
 
 _SONGS = "songs"
 

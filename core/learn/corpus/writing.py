@@ -25,7 +25,6 @@ def write_splits(
 ) -> dict[str, Tally]:
     """`places` gives the split for each song's id."""
     tallies = {split: Tally() for split in SPLITS if split in places.values()}
-    own = Progress(lambda _: progress.check(), progress.notice)
     label = f"Translating at {endpoint.host}" if endpoint else "Writing the corpus"
     # The drafts take their places only when all are whole, so a stopped run mixes no splits.
     with ExitStack() as stack:
@@ -35,7 +34,7 @@ def write_splits(
             progress.step(label, done, len(places))
             entry, wav = saved.load_entry(corpus, song_id), saved.wav_file(corpus, song_id)
             kept = entry.kept(min_score)
-            rows = _rows(entry, kept, _english(entry, kept, endpoint, own))
+            rows = _rows(entry, kept, _english(entry, kept, endpoint, progress.quiet()))
             to_dataset[split](rows, _sounds(wav, entry.origin_ms, kept))
             to_tables[split](wav, entry.origin_ms / 1000, rows)
             _count(tallies[split], entry, rows)

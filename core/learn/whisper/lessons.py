@@ -15,11 +15,11 @@ from singline.core.learn.corpus.dataset import Utterance
 from singline.core.learn.whisper.sampler import Draw, Task
 from singline.core.models.hearing import Floats
 from singline.core.models.whisper import features
+from singline.core.transcribe.with_whisper import WHISPER_CODES
 
 Lesson = dict[str, torch.Tensor]
 
 _IGNORED = -100  # by the loss
-_WHISPER_CODES = {"nb": "no", "jv": "jw", "fil": "tl"}
 
 
 class Speller:
@@ -49,7 +49,7 @@ class Speller:
     def _language(self, language: str) -> str:
         if not self._multilingual and language != "en":
             raise ModelError(f"That Whisper model knows only English, and some text is {language}.")
-        for code in (_WHISPER_CODES.get(language, language), self._as_language):
+        for code in (WHISPER_CODES.get(language, language), self._as_language):
             if code and len(code) <= 3 and f"<|{code}|>" in self._special:
                 return code
         raise ModelError(

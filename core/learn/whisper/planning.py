@@ -8,6 +8,7 @@ from transformers import Seq2SeqTrainingArguments, WhisperConfig
 
 from singline.core.base.errors import ModelError, SinglineError
 from singline.core.base.progress import Progress
+from singline.core.base.wording import counted
 from singline.core.learn.corpus.dataset import Utterance
 from singline.core.learn.whisper.lessons import Lessons, Speller, joined
 from singline.core.learn.whisper.recipe import Recipe
@@ -83,7 +84,7 @@ class Planner:
         kept = [each for each in utterances if self._speller.fits(each, "transcribe")]
         if left_out := len(utterances) - len(kept):
             self._progress.notice(
-                f"Left out {left_out:,} sample(s) with too much text for Whisper."
+                f"Left out {counted(left_out, 'sample')} with too much text for Whisper."
             )
         return kept
 

@@ -9,6 +9,7 @@ from pathlib import Path, PureWindowsPath
 from singline.core.audio.decode import duration_ms, read_mono
 from singline.core.base.errors import AudioError, FormatError, SinglineError
 from singline.core.base.progress import Progress
+from singline.core.base.wording import counted
 from singline.core.learn.corpus.dataset import Utterance
 from singline.core.learn.corpus.segments import LONGEST_MS
 from singline.core.learn.normal import normalised
@@ -35,7 +36,7 @@ def read_speech(folder: Path, language: str, progress: Progress) -> list[Utteran
         else:
             found.append(Utterance(text, spoken, partial(_sound, clip)))
     for fault, clips in faults.items():
-        progress.notice(f"Left out {clips:,} speech clip(s) {fault}.")
+        progress.notice(f"Left out {counted(clips, 'speech clip')} {fault}.")
     if not found:
         raise SinglineError(f"{table} lists no clip in {folder / 'clips'} that can be used.")
     return found

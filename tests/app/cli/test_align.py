@@ -44,7 +44,7 @@ def test_one_run_writes_every_format(folder):
     outputs = " ".join(f"-o a.{kind}" for kind in ("lrc", "elrc", "ass", "srt", "csv", "singline"))
     result = singline(f"align song.ogg song.txt {outputs} --report report.json")
     assert (result.exit_code, result.stdout) == (0, "")
-    assert "Timed 27 of 27 words with fast." in result.stderr
+    assert "Timed 27 of 27 words with fast." in result.stderr and "Wrote a.lrc." in result.stderr
     assert_timed(folder / "a.csv")
     assert [cue.content for cue in srt.parse((folder / "a.srt").read_text("utf-8"))] == ROWS
     assert any(r"\k" in event.text for event in pysubs2.load("a.ass"))
@@ -98,12 +98,16 @@ def test_a_part_is_timed_in_the_files_own_clock(folder):
         ("song.ogg song.txt -o a.lrc --report song.txt --force", "never replaces an input"),
         ("song.ogg song.txt -o nowhere/a.lrc", "does not exist"),
         ("song.ogg song.txt -o a.lrc --model nonsense", "no model called"),
+        ("song.ogg song.txt -o a.lrc --model nonsense --separate", "no model called"),
+        ("song.ogg song.txt -o a.lrc --report a.lrc", "twice"),
+        ("song.ogg song.txt -o copy.ogg --vocals stem.wav --separate", "not both"),
         ("song.ogg song.txt -o a.lrc --language Klingon", "language code"),
         ("song.ogg song.txt -o a.lrc --from 99", "is empty"),
     ],
 )
 def test_bad_input_gets_one_sentence_and_changes_nothing(folder, command, message):
     (folder / "empty").touch()
+    (folder / "stem.wav").write_bytes(b"RIFF\0\0\0\0WAVEfmt ")
     (folder / "old.lrc").write_text("mine")
     (folder / "cut.ogg").write_bytes(DEMO_AUDIO.read_bytes()[:300])
     (folder / "novel.txt").write_text("\n".join(ROWS * 100))

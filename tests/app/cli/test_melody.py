@@ -13,7 +13,7 @@ from singline.core.song.project import save_project
 from singline.core.song.stems import StemKind
 from singline.core.tasks.chart_folder import export_chart_folder
 from singline.core.tasks.load import load_song
-from singline.core.tasks.separate import with_stem
+from singline.core.tasks.own_stem import with_stem
 from support.oracles import ffmpeg
 from support.singer import PITCHES, RATE, pitches, sung_song, voice
 
@@ -42,7 +42,7 @@ def names(folder):
 
 def test_a_playable_folder_a_project_and_the_curve_in_one_run():
     result = run("melody", "up.singline", "--folder", "a/b", "-o", "o.singline", "--curve", "c.csv")
-    assert result.exit_code == 0 and "8 note(s), 1 of them unscored" in result.stderr
+    assert result.exit_code == 0 and "8 notes, 1 of them unscored" in result.stderr
     assert names("a/b") == ["Bo - Up.mp3", "Bo - Up.txt"]
     head = headers("a/b/Bo - Up.txt")
     assert head["MP3"] == head["AUDIO"] == "Bo - Up.mp3" and 200 <= float(head["BPM"]) <= 400
@@ -52,6 +52,11 @@ def test_a_playable_folder_a_project_and_the_curve_in_one_run():
     assert np.argmax(np.abs(sound[:, 0]) > 0.05) / rate == pytest.approx(1, abs=0.005)
     curve = {row["time"]: row["hz"] for row in csv.DictReader(Path("c.csv").read_text().split())}
     assert (float(curve["0.400"]), float(curve["1.200"])) == (0, pytest.approx(220, rel=0.03))
+
+
+def test_a_chart_is_named_as_asked():
+    assert run("melody", "up.singline", "--folder", "a", "--artist", "Al").exit_code == 0
+    assert headers("a/Al - Up.txt")["ARTIST"] == "Al"
 
 
 def test_convert_finds_notes_unasked_for_the_formats_that_hold_them():

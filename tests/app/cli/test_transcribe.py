@@ -30,6 +30,11 @@ def test_one_run_gives_plain_lyrics_subtitles_and_a_project(folder):
     assert core.open_song("a.singline").sheet.splitlines() == rows
 
 
+def test_a_language_that_the_model_lacks_is_refused_before_separating():
+    result = transcribe("-o a.txt --language ja-JP --separate")
+    assert result.stderr == "Error: The fast model cannot write ja: give lyrics or whisper.\n"
+
+
 def test_lyrics_that_are_there_already_are_not_replaced(folder):
     (folder / "song.txt").write_text("My own words")
     result = transcribe("-o song.txt")

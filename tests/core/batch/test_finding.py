@@ -30,10 +30,19 @@ def found(folder, *names):
         (["lyrics.txt", "notes.txt"], ["lyrics.txt"]),
         (["lyrics.txt", "Another.mp3"], []),
         (["Café 1.txt", "Elsewhere/Café 1.5.txt"], []),
+        (["Bo - Café 1.5.lrc"], ["Bo - Café 1.5.lrc"]),
+        (["Bo - Café 1.5.lrc", "Al - Café 1.5.lrc"], []),
+        (["Bo - Café 1.5.lrc", "02 - Café 1.5.mp3"], []),
+        (["Bo - Café 1.5.lrc", "Bo - Café 1.5.mp3"], []),
     ],
 )
 def test_lyrics_are_found_as_people_keep_them(music, others, expected):
     assert found(music, "Café 1.5.MP3", *others)["Café 1.5.MP3"] == expected
+
+
+def test_lyrics_need_no_track_number_but_may_not_name_another_artist(music):
+    names = "06 - Tide.mp3", "tide.txt", "07 - Bo - Up.mp3", "Al - Up.txt"
+    assert found(music, *names) == {"06 - Tide.mp3": ["tide.txt"], "07 - Bo - Up.mp3": []}
 
 
 def test_what_is_not_a_song_is_passed_over(music):

@@ -2,8 +2,10 @@ import os
 import re
 import shutil
 
+import numpy as np
 import pysubs2
 import pytest
+import soundfile
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
@@ -24,6 +26,7 @@ from support.library import (
     line_synced,
     word_synced,
 )
+from support.tiny_demucs import write_tiny_demucs
 
 
 def run(folder, **options):
@@ -163,6 +166,33 @@ def test_out_mirrors_the_library_in_another_format(music):
     assert open_song(music / "copies/y/a.ogg").sheet == "Other there"
     with pytest.raises(SinglineError, match="--out"):
         run(music, format="tags")
+
+
+def test_word_times_may_go_under_the_name_that_every_player_looks_for(music):
+    add_song(music, "a", tagged=word_synced())
+    assert run(music, suffix="lrc") == {"a.ogg": Status.WRITTEN}
+    assert "<00:02.50>there" in (music / "a.lrc").read_text()
+    assert run(music, suffix="lrc") == {"a.ogg": Status.UNCHANGED}
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"suffix": ".mp3"}, {"model": "fsat"}, {"separator": "x"}, {"style": {"size": 1}}],
+)
+def test_a_bad_option_is_refused_once_and_not_for_each_song(music, options):
+    add_song(music, "a", txt=SHEET)
+    with pytest.raises(SinglineError):
+        run(music, dry_run=True, **options)
+
+
+def test_a_library_can_be_heard_through_its_vocals(music, tmp_path, monkeypatch):
+    monkeypatch.setattr("singline.core.models.stem_cache.cache_folder", lambda: tmp_path)
+    soundfile.write(music / "a.wav", np.random.default_rng(0).normal(0, 0.1, 8000), 8000)
+    (music / "a.txt").write_text("purple accountant")
+    separator = str(write_tiny_demucs(tmp_path / "demucs"))
+    (item,) = align_folder(music, format="singline", separator=separator)
+    heard = open_song(item.project).recording.stems
+    assert (heard.hear_vocals, heard.separator) == (True, separator)
 
 
 def test_force_replaces_an_output_but_never_a_sheet(music):

@@ -16,6 +16,7 @@ from singline.core.song.document import Song
 from singline.core.song.project import open_project, save_project
 from singline.core.song.stems import StemKind
 from singline.core.tasks.align import attach_audio
+from singline.core.tasks.own_stem import with_stem
 from singline.core.tasks.separate import (
     as_heard,
     is_at_hand,
@@ -23,7 +24,6 @@ from singline.core.tasks.separate import (
     ready_stem,
     separate,
     source_of,
-    with_stem,
 )
 from singline.core.tasks.write_stems import write_stems
 from support.stems import RATE, stems, write, write_mix

@@ -13,9 +13,9 @@ from singline.core.base.errors import Cancelled, SinglineError
 from singline.core.base.progress import Progress
 from singline.core.learn.corpus.build import Options, build_corpus
 from singline.core.learn.corpus.dataset import read_split
-from singline.core.learn.corpus.entry import Listening
 from singline.core.learn.corpus.splits import SPLITS
 from singline.core.learn.normal import normalised
+from singline.core.tasks.listening import Listening
 from support.chat_server import Reply, chat_server
 from support.demo import demo_words
 from support.hummed import add_project, made_up_lines, pitch_of
@@ -106,6 +106,20 @@ def test_a_stopped_run_resumes_to_the_same_corpus(songs, out):
     shutil.rmtree(out)
     build(songs, out)
     assert files_in(out) == resumed
+
+
+def test_a_cluster_builds_the_same_corpus(songs, out):
+    distributed = pytest.importorskip("distributed")
+    (songs / "broken.singline").write_text("{")
+    build(songs, out)
+    here = files_in(out)
+    shutil.rmtree(out)
+    loopback = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(n_workers=2, processes=False, **loopback) as cluster:
+        arguments = ["corpus", str(songs), "-o", str(out), "--scheduler", cluster.scheduler_address]
+        result = CliRunner().invoke(cli, arguments)
+        assert sum(worker.state.executed_count for worker in cluster.workers.values()) >= 5
+    assert result.exit_code == 0 and files_in(out) == here
 
 
 def test_an_edited_song_is_read_again_and_a_removed_one_leaves(songs, out):

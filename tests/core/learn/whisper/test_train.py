@@ -65,7 +65,7 @@ def test_loss_falls_and_the_result_is_scored(corpus, whisper, tmp_path, monkeypa
     models = ["--model", str(whisper), "--model", str(out)]
     result = runner.invoke(cli, ["evaluate", str(corpus), *models])
     assert result.exit_code == 0, result.output
-    assert "2 segment(s) and 6 word(s)" in result.stdout and "repetition loops" in result.stdout
+    assert "2 segments and 6 words" in result.stdout and "repetition loops" in result.stdout
 
 
 def test_two_stages_freeze_then_free_the_encoder_and_resume_exactly(
