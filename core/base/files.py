@@ -1,6 +1,7 @@
 """Reading users' text files, and writing files so that none is ever half written."""
 
 import os
+import re
 import shutil
 import time
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from singline.core.base.drafts import draft_for
 from singline.core.base.errors import FormatError, OutputError, SinglineError
 
 MAX_TEXT_BYTES = 64 * 2**20
+_TIMES = re.compile(rb"[0-9\s.,:;<>-]{9,}")  # longer than the end of ISO-8859-15
 _RENAME_PAUSES_S = (0.02, 0.1, 0.3, 0.6)
 
 
@@ -26,18 +28,33 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
-def decode_text(data: bytes, name: str, encoding: str | None = None) -> str:
-    """Text with `\\n` line ends and no byte order mark. `name` is for the error message."""
+def encoding_of(data: bytes, name: str) -> str:
+    """Judged by the words: a timed file is mostly numbers, which look like no language."""
     import chardet
 
-    encoding = encoding or chardet.detect(data, max_bytes=MAX_TEXT_BYTES)["encoding"]
+    encoding = chardet.detect(_TIMES.sub(b" ", data), max_bytes=MAX_TEXT_BYTES)["encoding"]
     if encoding is None:
         raise FormatError(f"{name} is not a text file.")
+    return encoding
+
+
+def decode_text(data: bytes, name: str, encoding: str | None = None) -> str:
+    """Text with `\\n` line ends and no byte order mark. `name` is for the error message."""
+    encoding = encoding or encoding_of(data, name)
     try:
         text = data.decode(encoding)
     except (UnicodeError, LookupError) as error:
         raise FormatError(f"{name} cannot be read as {encoding} text.") from error
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+@contextmanager
+def spelling_names() -> Iterator[None]:
+    """Wrap the encoding of text that may hold a file's name, which on Linux can be any bytes."""
+    try:
+        yield
+    except UnicodeEncodeError as error:
+        raise OutputError("The recording's name is not valid UTF-8; rename it.") from error
 
 
 @contextmanager

@@ -12,7 +12,7 @@ import msgspec
 from msgspec.structs import replace
 
 from singline.core.base.errors import FormatError
-from singline.core.base.files import read_bytes, write_atomically
+from singline.core.base.files import read_bytes, spelling_names, write_atomically
 from singline.core.song.document import Song
 
 SUFFIX = ".singline"
@@ -32,7 +32,8 @@ def dumps(song: Song, folder: Path) -> bytes:
     song = _with_paths(song, lambda path: _relative(path, folder))
     fields = {"singline": VERSION, **msgspec.to_builtins(song)}
     fields["rows"] = fields.pop("rows", ())  # last, below the short fields
-    return _laid_out(fields, b"") + b"\n"
+    with spelling_names():
+        return _laid_out(fields, b"") + b"\n"
 
 
 def loads(data: bytes, folder: Path, name: str = "This file") -> Song:

@@ -85,7 +85,7 @@ def export_chart_folder(
             write(stack.enter_context(replacing(place)))
         progress.check()
         check_chart_folder(song, folder, force=force, protected=[])  # a file may have appeared
-    return lost
+    return lost if song.artist else (*lost, "The artist is unknown; name one with --artist.")
 
 
 def _chart_path(song: Song, folder: Path) -> Path:

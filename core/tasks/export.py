@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from singline.core.audio import tags
 from singline.core.base.errors import OutputError
-from singline.core.base.files import write_atomically
+from singline.core.base.files import spelling_names, write_atomically
 from singline.core.base.places import check_places
 from singline.core.formats import embedded, midi, plain, project
 from singline.core.formats.format import Feature
@@ -99,7 +99,8 @@ def encode(song: Song, path: Path, *, format: str | None = None) -> tuple[bytes,
         if format or path.suffix.lower() not in plain.FORMAT.suffixes:
             raise OutputError(f"Cannot write {path}: the song has no times yet, so align it first.")
         chosen = plain.FORMAT
-    written = chosen.write(song, path)
+    with spelling_names():
+        written = chosen.write(song, path)
     data = written.data
     if chosen is embedded.FORMAT:
         _check_copy(audio := audio_of(song), path)

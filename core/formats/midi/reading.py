@@ -3,10 +3,11 @@
 import base64
 import re
 from bisect import bisect_left
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from itertools import pairwise
 
-from singline.core.base.files import decode_text
+from singline.core.base.files import decode_text, encoding_of
 from singline.core.formats.cues import Cue, Fragment, song_of, spaced
 from singline.core.formats.format import Input, Loaded, Problem
 from singline.core.formats.midi import KEPT_FILE, events
@@ -50,12 +51,8 @@ def read(file: Input) -> Loaded:
     titles = [e.data[2:] for e in every if e.meta == events.TEXT and e.data.startswith(b"@T")]
     heads = [*(titles or [_name(sequence.tracks[0])] * bool(ours)), b"", b""][:2]
     voices = [_name(sequence.tracks[at]).partition(b": ")[2] if ours else b"" for at in chosen]
-    # Nothing declares an encoding, so it is detected once, from all the text together.
-    spellings = [*heads, *voices, *[event.data for at in chosen for event in sung[at]]]
-    rows = [
-        re.sub(rb"[\r\n]+", b" ", data.replace(b"\0", b"").strip(b"\r\n")) for data in spellings
-    ]
-    texts = iter(decode_text(b"\n".join(rows), str(file.path), file.encoding).split("\n"))
+    lyrics = [event.data for at in chosen for event in sung[at]]
+    texts = iter(_decoded([*heads, *voices, *lyrics], file))
     title, artist, *singers = (next(texts, "").strip() for _ in [*heads, *voices])
 
     clock = Clock(sequence)
@@ -68,6 +65,14 @@ def read(file: Input) -> Loaded:
     kept = {KEPT_FILE: base64.b64encode(file.data).decode()} if has_music else {}
     about = Song(title=title, artist=artist, kept=kept)
     return Loaded(song_of(sorted(cues, key=Cue.first_ms), about), tuple(problems))
+
+
+def _decoded(spellings: list[bytes], file: Input) -> list[str]:
+    """Nothing declares an encoding, so it is detected once, from the syllables run together."""
+    bare = [data.removeprefix(BOM_UTF8).replace(b"\0", b"").strip(b"\r\n") for data in spellings]
+    rows = [re.sub(rb"[\r\n]+", b" ", data) for data in bare]
+    encoding = file.encoding or encoding_of(b"".join(rows), str(file.path))
+    return decode_text(b"\n".join(rows), str(file.path), encoding).split("\n")
 
 
 def melody(track: list[Event], clock: Clock) -> list[Note]:

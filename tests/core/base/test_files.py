@@ -21,6 +21,11 @@ def test_an_accent_far_into_a_file():
     assert decode_text(text.encode(), "a") == text
 
 
+def test_a_declared_encoding_is_followed():
+    text = '<?xml version="1.0" encoding="ISO-8859-15"?><tt>5 €</tt>'
+    assert decode_text(text.encode("iso-8859-15"), "a") == text
+
+
 def test_a_wrong_encoding_is_named():
     with pytest.raises(FormatError, match="ascii"):
         decode_text(RUSSIAN.encode(), "a", "ascii")

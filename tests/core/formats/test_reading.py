@@ -1,13 +1,17 @@
 """Files as people really make them, and files that are not what they claim."""
 
 import io
+import re
+from pathlib import Path
 
 import mido
 import pytest
 
 from singline.core.base.errors import FormatError
-from support.formats import reading
-from support.songs import word_times
+from singline.core.formats.registry import read_embedded
+from support.formats import reading, writing
+from support.sheets import SECOND_VERSE, VERSE
+from support.songs import timed_song, word_times
 
 ASS = "[Script Info]\nTitle: t\n[Events]\nFormat: Start, End, Style, Name, Effect, Text\n"
 TTML = '<tt xmlns="http://www.w3.org/ns/ttml" xmlns:ttp="p"{}><body>{}</body></tt>'
@@ -162,6 +166,30 @@ def test_midi_from_a_notation_program_follows_the_tempo_map():
     file.add_track().extend(mido.MetaMessage("lyrics", text=text, time=100) for text in texts)
     file.save(file=(data := io.BytesIO()))
     assert words("a.mid", data.getvalue()) == [("Hello", 500, None), ("you", 2500, None)]
+
+
+@pytest.mark.parametrize("format", ["csv", "elrc", "ultrastar"])
+def test_a_word_timed_file_that_windows_saved(format):
+    rows = [*VERSE, "don’t let the river know", *SECOND_VERSE] * 4
+    text = writing(timed_song(*rows), format).data.decode()
+    assert [line.text for line in reading("a.txt", text.encode("cp1252")).song.lines] == rows
+
+
+@pytest.mark.parametrize("charset", ["cp1252", "utf-8-sig"])
+def test_midi_lyrics_in_other_encodings(charset):
+    rows = ["Café au lait, señor", VERSE[0], "über die Brücke gehen wir", VERSE[1]]
+    texts = [text for row in rows for text in re.findall(r" ?\S+", "/" + row)]
+    file = mido.MidiFile(charset=charset)
+    file.add_track().extend(mido.MetaMessage("lyrics", text=text, time=100) for text in texts)
+    file.save(file=(data := io.BytesIO()))
+    assert [line.text for line in reading("a.kar", data.getvalue()).song.lines] == rows
+
+
+def test_a_lyrics_tag_may_hold_subtitles():
+    srt = "1\n00:00:01,000 --> 00:00:02,000\ngo on\n"
+    song, problems = read_embedded(Path("a.m4a"), srt, [])
+    assert [(a.text, a.start_ms, a.end_ms) for a in song.lines] == [("go on", 1000, 2000)]
+    assert not problems
 
 
 def test_labels_with_commas_ranges_and_points():

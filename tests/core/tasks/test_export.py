@@ -104,6 +104,12 @@ def test_a_projects_own_stem_is_never_replaced(tmp_path):
         export(replace(SONG, recording=Recording("song.mp3", stems=stems)), vocals, force=True)
 
 
+@pytest.mark.parametrize("name", ["a.singline", "a.txt"])
+def test_a_recording_whose_name_is_not_utf8_gets_a_sentence(name, tmp_path):
+    with pytest.raises(OutputError, match="rename it"):
+        export(replace(SONG, recording=Recording("Caf\udce9.mp3")), tmp_path / name)
+
+
 def test_a_tagged_copy_must_suit_the_recording_alone(tmp_path):
     (audio := tmp_path / "song.mp3").write_bytes(b"ID3\3\0")
     (vocals := tmp_path / "vocals.flac").write_bytes(b"fLaC\0")
