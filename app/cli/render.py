@@ -8,7 +8,7 @@ from singline.app.cli.options import FILE, files, force_option
 from singline.app.cli.options.listening import separator_option
 from singline.app.cli.options.looks import Styling, styling_options
 from singline.app.cli.terminal import progress_display
-from singline.core.tasks.export import check_places
+from singline.core.base.places import check_places
 from singline.core.tasks.load import with_audio
 from singline.core.tasks.outputs import report_written
 from singline.core.tasks.render import outputs_of, render

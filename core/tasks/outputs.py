@@ -3,11 +3,12 @@
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from singline.core.base.places import check_places
 from singline.core.base.progress import Progress
 from singline.core.formats import plain
 from singline.core.song.document import Song
 from singline.core.song.project import SUFFIX
-from singline.core.tasks.export import check_outputs, check_places, export, wants_notes, with_bpm
+from singline.core.tasks.export import check_outputs, export, wants_notes, with_bpm
 
 
 class Outputs(NamedTuple):
