@@ -5,10 +5,12 @@ from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from singline.core.melody.curve import Curve, folded
+from singline.core.melody.octaves import in_likeliest_octaves
 from singline.core.models.hearing import Array
-from singline.core.song.document import Note, NoteKind, Source
+from singline.core.song.document import Note, NoteKind, Source, Span
 
 # Notes are sought within one octave, since trackers slip by octaves, and between the keys too, or
 # a note that is sung out of tune would flicker between two.
@@ -37,7 +39,7 @@ class _Piece(NamedTuple):
 
 
 class Finder:
-    """A stretch's notes depend only on it and the curve, so an edit changes no other syllable's."""
+    """A line's notes depend only on its times and the curve, so an edit changes no other line's."""
 
     def __init__(self, curve: Curve) -> None:
         self.curve = curve
@@ -50,6 +52,21 @@ class Finder:
         outside = (curve.midi < self.middle - _BELOW) | (curve.midi > self.middle + _ABOVE)
         self._sureness = np.where(outside, curve.sureness**_OUTSIDE_POWER, curve.sureness)
         self.notes = lru_cache(1 << 15)(self._notes)
+        self.line = lru_cache(1 << 12)(self._line)
+
+    def _line(self, syllables: tuple[Span, ...]) -> dict[Span, tuple[Note, ...]]:
+        """Each syllable's notes, in octaves that suit their neighbours."""
+        heard = {span: self.notes(*span) for span in syllables}
+        pitched = {n: n.pitch for notes in heard.values() for n in notes if n.pitch is not None}
+        sureness = [self._sureness_of(note) for note in pitched]
+        pitches = in_likeliest_octaves(list(pitched.values()), sureness, self.middle)
+        moved = {note: replace(note, pitch=to) for note, to in zip(pitched, pitches, strict=True)}
+        return {span: tuple([moved.get(n, n) for n in notes]) for span, notes in heard.items()}
+
+    def _sureness_of(self, note: Note) -> float:
+        """What its surest third reaches."""
+        frames = np.sort(self.curve.sureness[self.curve.frames(note.start_ms, note.end_ms)])
+        return float(frames[2 * len(frames) // 3]) if len(frames) else 0.0
 
     def _notes(self, start_ms: int, end_ms: int) -> tuple[Note, ...]:
         """At least one, and they fill the stretch."""

@@ -42,8 +42,10 @@ def tune_of(song: Song, finder: Finder | None) -> Iterator[Sung]:
     lines = timed_lines(song)
     for timed, others in zip(lines, _sung_at_once(lines), strict=True):
         line, lead = timed.line, _lead(timed)
-        for part, beat in zip(parts_of([line], Level.SYLLABLE), timed.beats, strict=True):
-            span = Span(beat.start_ms, beat.end_ms)
+        spans = [Span(beat.start_ms, beat.end_ms) for beat in timed.beats]
+        heard = finder.line(tuple(spans)) if finder else {}
+        parts = parts_of([line], Level.SYLLABLE)
+        for part, beat, span in zip(parts, timed.beats, spans, strict=True):
             if span.end_ms <= span.start_ms:
                 continue
             if is_charted(beat.notes):
@@ -53,7 +55,7 @@ def tune_of(song: Song, finder: Finder | None) -> Iterator[Sung]:
             elif beat.backing and _shared_ms(span, lead):
                 continue  # one curve cannot tell two voices, and exports join it to the lead
             elif finder and 2 * _shared_ms(span, others) < span.end_ms - span.start_ms:
-                notes = _of_kind(finder.notes(*span), beat)
+                notes = _of_kind(heard[span], beat)
             else:
                 notes = tuple(notes_of(beat) if not finder else ()) or (found_note(*span, None),)
             yield Sung(part, beat.text, notes)

@@ -7,6 +7,7 @@ from pathlib import Path
 from singline.core.audio.clip import Clip, open_clip
 from singline.core.base.errors import AudioError, LyricsError
 from singline.core.base.progress import Progress
+from singline.core.base.wording import counted
 from singline.core.melody import tracker
 from singline.core.melody.curve import Curve, heard_curve
 from singline.core.melody.edits import release_imported
@@ -48,12 +49,16 @@ def pitch_curve(
     source = ready_source(recording, progress, device)
     length_ms = (recording.to_ms or recording.duration_ms) - recording.from_ms
     clip = Clip(source.path, source.track, source.from_ms, source.to_ms)
-    with open_clip(clip, Progress(lambda _: progress.check())) as stream:
+    with open_clip(clip, progress.quiet()) as stream:
         sound = stream.at_rate(RATE).reporting(progress, "Finding the pitch", length_ms)
         curve = Curve(recording.from_ms, tracker.STEP_MS, *tracker.track(sound.blocks))
     if use_cache:
-        cache.save(_key(source), curve.arrays())
+        remember_curve(source, curve)
     return curve
+
+
+def remember_curve(source: Source, curve: Curve) -> None:
+    cache.save(_key(source), curve.arrays())
 
 
 def cached_curve(song: Song, *, heads: bool = True) -> Curve | None:
@@ -128,7 +133,8 @@ def with_notes_for(
 def notes_summary(song: Song) -> str:
     pitches = [note.scored_pitch for note in song.notes]
     unscored = pitches.count(None)
-    return f"{len(pitches):,} note(s)" + (f", {unscored:,} of them unscored." if unscored else ".")
+    total = counted(len(pitches), "note")
+    return f"{total}, {unscored:,} of them unscored." if unscored else f"{total}."
 
 
 def _key(source: Source) -> str:

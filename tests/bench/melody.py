@@ -19,7 +19,7 @@ from singline.core.formats import registry, ultrastar
 from singline.core.formats.format import Input
 from singline.core.learn.labelled import labelled_songs
 from singline.core.learn.pitch_scores import melody_figures, note_figures, pitch_folders
-from singline.core.melody import finder
+from singline.core.melody import finder, octaves
 from singline.core.tasks.align import align_song
 from singline.core.tasks.load import load_song
 from singline.core.tasks.melody import add_notes, pitch_curve
@@ -30,6 +30,12 @@ TUNED = {"_CHANGE_MS": (50, 100, 130), "_ONSET_MS": (16, 170), "_LEAP_SURENESS":
 
 def show(name: str, figures: dict[str, float]) -> None:
     print(f"{name:24}", "  ".join(f"{what} {share:.1%}" for what, share in figures.items()))
+
+
+def leaps(notes) -> int:
+    """Of ten semitones or more, from one scored note to the next."""
+    pitches = [note.scored_pitch for note in notes if note.scored_pitch is not None]
+    return int((np.abs(np.diff(pitches)) >= 10).sum())
 
 
 def accuracy(root: Path) -> None:
@@ -45,6 +51,9 @@ def accuracy(root: Path) -> None:
             rows.append(melody_figures(labelled.chart.parent, song, Progress()))
             rows[-1]["exported"] = note_figures(exported, true)[FIGURE]
             show(labelled.name, rows[-1])
+            with patch.object(octaves, "_CERTAIN", 0):
+                as_heard = leaps(add_notes(song, Progress()).notes)
+            print(f"{'':24} leaps {leaps(exported)}, as heard {as_heard}, charted {leaps(true)}")
             trials.append([])
             for values in product(*TUNED.values()):
                 with patch.multiple(finder, **dict(zip(TUNED, values, strict=True))):

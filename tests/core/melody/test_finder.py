@@ -65,6 +65,14 @@ def tune(*lines):
     return [(each.text, each.notes[0].pitch) for each in sung]
 
 
+@pytest.mark.parametrize(("sureness", "middle"), [(0.85, 64), (0.99, 52)])
+def test_an_octave_leap_between_syllables_stays_only_if_it_is_certain(sureness, middle):
+    curve = curve_of([(0, 500, 62), (500, 1000, 52), (1000, 1500, 60)])
+    curve.sureness[50:100] = sureness
+    sung = tune_of(songs.song(songs.line("a b c", 0)), Finder(curve))
+    assert [each.notes[0].pitch for each in sung] == [62, middle, 60]
+
+
 def test_two_singers_at_once_are_unscored_unless_they_sing_the_same():
     first = songs.line("a b", 0, voice="A")
     assert tune(first, songs.line("c d", 400, voice="B")) == [
