@@ -1,21 +1,37 @@
 """The one table of commands. Menus, keys, the palette and the manual's key list all read it."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
 
-from singline.app.editor.action import Action, Menu
-from singline.app.editor.control.melody import MELODY_MENU
 from singline.app.editor.control.modelling import Depth
-from singline.app.editor.control.queue import QUEUE_ACTIONS
 from singline.core.song import restructure, retime
+from singline.core.song.document import NoteKind
 from singline.core.song.marks import Edge
 from singline.core.song.parts import Level
 from singline.core.song.stems import StemKind
+
+if TYPE_CHECKING:
+    from singline.app.editor.window import Window
+
+
+class Action(NamedTuple):
+    name: str  # never changes, since rebound keys are saved under it
+    title: str
+    keys: str  # separated by spaces
+    run: Callable[["Window"], object]
+    checked: Callable[["Window"], bool] | None = None
+    needs_song: bool = True
+    on_note: bool = False  # its keys work only while a note is selected, and then outrank others
+
+
+Menu = list[list[Action]]  # groups, which separators divide
 
 NUDGE_MS, SLIDE_MS, SKIP_MS = 10, 50, 2000
 START, END = Edge
 VOCALS, ACCOMPANIMENT = StemKind
 
-A, ALWAYS = Action, partial(Action, needs_song=False)
+A, ALWAYS, ON_NOTE = Action, partial(Action, needs_song=False), partial(Action, on_note=True)
 # fmt: off
 MENUS: dict[str, Menu] = {
     "File": [
@@ -23,12 +39,12 @@ MENUS: dict[str, Menu] = {
             ALWAYS("new", "New", "Ctrl+N", lambda w: w.files.new()),
             ALWAYS("open", "Open…", "Ctrl+O", lambda w: w.files.choose()),
             A("import", "Import Lyrics…", "Ctrl+I", lambda w: w.files.choose_lyrics()),
-            *QUEUE_ACTIONS,
+            ALWAYS("queue", "Time a Folder…", "Ctrl+Shift+O", lambda w: w.queue.show()),
         ], [
             A("save", "Save", "Ctrl+S", lambda w: w.saving.save()),
             A("save-as", "Save As…", "Ctrl+Shift+S", lambda w: w.saving.save_as()),
-            A("export", "Export…", "Ctrl+E", lambda w: w.asking.export()),
-            A("render", "Render Video…", "Ctrl+Shift+E", lambda w: w.asking.render()),
+            A("export", "Export…", "Ctrl+E", lambda w: w.exporting.export()),
+            A("render", "Render Video…", "Ctrl+Shift+E", lambda w: w.exporting.render()),
         ], [
             ALWAYS("quit", "Quit", "Ctrl+Q", lambda w: w.close()),
         ],
@@ -138,7 +154,59 @@ MENUS: dict[str, Menu] = {
             A("tap-line", "Tap This Line Again", "Shift+T", lambda w: w.tapping.redo_line()),
         ],
     ],
-    "Melody": MELODY_MENU,
+    "Melody": [
+        [
+            A("find-notes", "Find Notes", "F9", lambda w: w.melody.find()),
+            A("roll", "Piano Roll", "4",
+              lambda w: w.melody.toggle_roll(), lambda w: w.desk.timeline.roll.is_open),
+            A("curve", "Pitch Curve", "",
+              lambda w: w.melody.toggle_curve(), lambda w: w.desk.timeline.roll.shows_curve),
+            A("sound-notes", "Sound the Notes", "O",
+              lambda w: w.melody.toggle_sound(), lambda w: w.melody.notes.sounding),
+        ], [
+            A("note-hear", "Hear Note", "I", lambda w: w.melody.notes.hear()),
+            A("note-unsure", "Next Unsure Note", "J",
+              lambda w: w.melody.notes.step(1, unsure=True)),
+        ], [
+            A("note-up", "Semitone Up", "Alt+Up", lambda w: w.melody.notes.transpose(1)),
+            A("note-down", "Semitone Down", "Alt+Down", lambda w: w.melody.notes.transpose(-1)),
+            A("octave-up", "Octave Up", "Alt+Shift+Up", lambda w: w.melody.notes.transpose(12)),
+            A("octave-down", "Octave Down", "Alt+Shift+Down",
+              lambda w: w.melody.notes.transpose(-12)),
+        ], [
+            A("note-golden", "Golden Note", "8", lambda w: w.melody.notes.mark(NoteKind.GOLDEN)),
+            A("note-rap", "Rap Note", "9", lambda w: w.melody.notes.mark(NoteKind.RAP)),
+            A("note-free", "Unscored Note", "0", lambda w: w.melody.notes.mark(NoteKind.UNSCORED)),
+            A("note-again", "Find Selected Notes Again", "Shift+F9",
+              lambda w: w.melody.find(w.session.parts)),
+        ],
+    ],
+    "Note": [
+        [
+            ON_NOTE("note-previous", "Previous Note", "Left", lambda w: w.melody.notes.step(-1)),
+            ON_NOTE("note-next", "Next Note", "Right", lambda w: w.melody.notes.step(1)),
+        ], [
+            ON_NOTE("note-raise", "Raise Note", "Up", lambda w: w.melody.notes.transpose(1)),
+            ON_NOTE("note-lower", "Lower Note", "Down", lambda w: w.melody.notes.transpose(-1)),
+            ON_NOTE("note-raise-octave", "Raise Note an Octave", "Shift+Up",
+                    lambda w: w.melody.notes.transpose(12)),
+            ON_NOTE("note-lower-octave", "Lower Note an Octave", "Shift+Down",
+                    lambda w: w.melody.notes.transpose(-12)),
+        ], [
+            ON_NOTE("note-start-earlier", "Start Note Earlier", "Alt+Left",
+                    lambda w: w.melody.notes.nudge(START, -1)),
+            ON_NOTE("note-start-later", "Start Note Later", "Alt+Right",
+                    lambda w: w.melody.notes.nudge(START, 1)),
+            ON_NOTE("note-end-earlier", "End Note Earlier", "Alt+Shift+Left",
+                    lambda w: w.melody.notes.nudge(END, -1)),
+            ON_NOTE("note-end-later", "End Note Later", "Alt+Shift+Right",
+                    lambda w: w.melody.notes.nudge(END, 1)),
+        ], [
+            ON_NOTE("note-split", "Split Note", "C", lambda w: w.melody.notes.split()),
+            ON_NOTE("note-join", "Join Note with Next", "Shift+C", lambda w: w.melody.notes.join()),
+            ON_NOTE("note-remove", "Remove Note", "Del", lambda w: w.melody.notes.remove()),
+        ],
+    ],
     "Audio": [
         [
             A("separate", "Separate the Vocals…", "", lambda w: w.stemming.separate()),
@@ -223,6 +291,11 @@ MENUS: dict[str, Menu] = {
 ACTIONS = {each.name: each for groups in MENUS.values() for group in groups for each in group}
 
 
+def menu_caption(menu: str) -> str:
+    """For lists of keys, in which a note's must stand apart."""
+    return "On a selected note" if MENUS[menu][0][0].on_note else menu
+
+
 def key_list() -> str:
     """The manual's table of keys, in Markdown."""
 
@@ -230,7 +303,7 @@ def key_list() -> str:
         return " or ".join(f"`{key}`" for key in action.keys.split())
 
     rows = [
-        f"| {menu} | {action.title.rstrip('…')} | {keys(action)} |"
+        f"| {menu_caption(menu)} | {action.title.rstrip('…')} | {keys(action)} |"
         for menu, groups in MENUS.items()
         for group in groups
         for action in group

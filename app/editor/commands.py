@@ -10,9 +10,8 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from singline.app.editor.action import Action
-from singline.app.editor.actions import ACTIONS, MENUS
-from singline.app.editor.widgets import attempt
+from singline.app.editor.actions import ACTIONS, MENUS, Action
+from singline.app.editor.widgets import attempt, native_key
 
 if TYPE_CHECKING:
     from singline.app.editor.window import Window
@@ -22,9 +21,13 @@ if TYPE_CHECKING:
 _ANYWHERE = re.compile(r"(Ctrl\+)?(Shift\+)?F\d+|Ctrl\+(Alt\+)?(Shift\+)?[^A]")
 _REPEATING = re.compile("Left|Right|Up|Down")  # when held; a tap or an accept must not
 _ALSO_REPEATING = {"undo", "redo", "zoom-in", "zoom-out", "back", "forward"}
-_CONTEXT = (
+_WORD_MENU = (
     *("play-selection", "play-line", "accept", "pin", "unpin"),
     *("start-here", "end-here", "realign", "twins", "split-line", "join-lines", "syllables"),
+)
+_NOTE_MENU = (
+    *("note-hear", "note-up", "note-down", "octave-up", "octave-down", "note-split", "note-join"),
+    *("note-remove", "note-golden", "note-rap", "note-free", "note-again"),
 )
 
 
@@ -33,6 +36,7 @@ class Commands(QObject):
         super().__init__(window)
         self.actions: dict[str, QAction] = {}
         self._window = window
+        self._on_note = False
         self._recent = QMenu("Open Recent", window)
         self._recent.aboutToShow.connect(self._list_recent)
         for title, groups in MENUS.items():
@@ -46,19 +50,19 @@ class Commands(QObject):
         timeline.addActions(list(self.actions.values()))
         window.desk.preview.addActions(list(self.actions.values()))
         timeline.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        context = QMenu(window)
-        context.addActions([self.actions[name] for name in _CONTEXT])
+        for_words, for_notes = self._menu(_WORD_MENU), self._menu(_NOTE_MENU)
         timeline.customContextMenuRequested.connect(
-            lambda at: context.popup(timeline.mapToGlobal(at))
+            lambda at: for_words.popup(timeline.mapToGlobal(at))
         )
+        window.melody.notes.pointer.menu_wanted.connect(lambda at: for_notes.popup(at))
+        window.session.selected.connect(self._follow_notes)
         self._bind()
 
     def keys_of(self, name: str) -> list[str]:
         return self._window.preferences.keys.get(name, ACTIONS[name].keys.split())
 
     def key_text(self, name: str) -> str:
-        """Its first key, as this system writes it."""
-        return self.actions[name].shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        return native_key(next(iter(self.keys_of(name)), ""))
 
     def refresh(self) -> None:
         window = self._window
@@ -66,6 +70,7 @@ class Commands(QObject):
             made.setEnabled(window.at_work or not ACTIONS[name].needs_song)
             if checked := ACTIONS[name].checked:
                 made.setChecked(checked(window))
+        self._follow_notes()
         now, past, future = window.session.history
         for name, steps in (("undo", past and (now,)), ("redo", future)):
             self.actions[name].setText(f"{name.title()} {steps[0].label if steps else ''}".strip())
@@ -95,20 +100,41 @@ class Commands(QObject):
         made = self.actions[action.name] = QAction(action.title, self._window)
         made.setCheckable(action.checked is not None)
         made.setAutoRepeat(action.name in _ALSO_REPEATING or bool(_REPEATING.search(action.keys)))
-        made.triggered.connect(lambda: self._run(partial(action.run, self._window)))
+        made.triggered.connect(lambda: self._trigger(action))
         return made
 
+    def _menu(self, names: tuple[str, ...]) -> QMenu:
+        menu = QMenu(self._window)
+        menu.addActions([self.actions[name] for name in names])
+        return menu
+
+    def _follow_notes(self) -> None:
+        if (on_note := self._window.desk.timeline.roll.on_note) != self._on_note:
+            self._on_note = on_note
+            self._bind()
+
     def _bind(self) -> None:
+        """Qt runs neither of two actions that share a key, so only one has it at a time."""
         contexts = Qt.ShortcutContext
+        for_notes = {key for name in ACTIONS if ACTIONS[name].on_note for key in self.keys_of(name)}
         for name, made in self.actions.items():
             keys = self.keys_of(name)
+            if ACTIONS[name].on_note != self._on_note:
+                keys = [key for key in keys if key not in for_notes]
             made.setShortcuts([QKeySequence(key) for key in keys])
             anywhere = all(_ANYWHERE.fullmatch(key) for key in keys)
             made.setShortcutContext(
                 contexts.WindowShortcut if anywhere else contexts.WidgetShortcut
             )
             title = ACTIONS[name].title.rstrip("…")
-            made.setToolTip(f"{title} ({self.key_text(name)})" if keys else title)
+            made.setToolTip(f"{title} ({self.key_text(name)})" if self.keys_of(name) else title)
+
+    def _trigger(self, action: Action) -> None:
+        # A note's drag starts afresh from where it began, so it would undo any other edit.
+        if self._window.desk.timeline.roll.held and action.name != "stop":
+            self.refresh()
+        else:
+            self._run(partial(action.run, self._window))
 
     def _run(self, act: Callable[[], object]) -> None:
         self._window.session.settling.emit()

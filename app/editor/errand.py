@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from singline.app.editor.jobs import Job, Jobs
+from singline.app.editor.jobs import Jobs, Slot
 from singline.app.editor.session import Session
 from singline.core.base.errors import SinglineError
 from singline.core.base.progress import Progress
@@ -19,29 +19,25 @@ class Errand:
         self, session: Session, jobs: Jobs, subject: Callable[[Song], object] = lambda song: None
     ) -> None:
         self._session, self._jobs, self._subject = session, jobs, subject
-        self._job: Job | None = None
+        self._slot = Slot(jobs)
         self._about: object = None
-        session.opened.connect(self._cancel)
+        session.opened.connect(self._slot.cancel)
         session.changed.connect(self._follow_song)
 
     @property
     def busy(self) -> bool:
-        return self._job in self._jobs.running
+        return self._slot.job is not None
 
     def require_idle(self) -> None:
-        if self._job and self.busy:
-            raise SinglineError(f"{self._job.title} is under way; wait for it, or cancel it.")
+        if job := self._slot.job:
+            raise SinglineError(f"{job.title} is under way; wait for it, or cancel it.")
 
     def start(self, title: str, work: Callable[[Progress], T], done: Callable[[T], object]) -> None:
         self.require_idle()
         self._about = self._subject(self._session.song)
-        self._job = self._jobs.start(title, work, done)
+        self._slot.start(title, work, done)
 
     def _follow_song(self) -> None:
-        if self._job and self.busy and self._subject(self._session.song) != self._about:
-            self._jobs.noticed.emit(f"{self._job.title} was stopped, because the audio changed.")
-            self._cancel()
-
-    def _cancel(self) -> None:
-        if self._job and self.busy:
-            self._jobs.cancel(self._job)
+        if (job := self._slot.job) and self._subject(self._session.song) != self._about:
+            self._jobs.noticed.emit(f"{job.title} was stopped, because the audio changed.")
+            self._slot.cancel()

@@ -113,3 +113,29 @@ class Jobs(QObject):
         progress, function, arguments = posted
         if any(job.progress is progress for job in self.running):
             function(*arguments)
+
+
+class Slot:
+    """Room for one job: starting another cancels the one before."""
+
+    def __init__(self, jobs: Jobs) -> None:
+        self._jobs = jobs
+        self._last: Job | None = None
+
+    @property
+    def job(self) -> Job | None:
+        return self._last if self._last in self._jobs.running else None
+
+    def start(
+        self,
+        title: str,
+        work: Callable[[Progress], T],
+        done: Callable[[T], object] = lambda result: None,
+        failed: Callable[[str], object] | None = None,
+    ) -> None:
+        self.cancel()
+        self._last = self._jobs.start(title, work, done, failed)
+
+    def cancel(self) -> None:
+        if job := self.job:
+            self._jobs.cancel(job)

@@ -58,7 +58,7 @@ def run_editor(
         attempt(window, lambda: window.files.open_pair(file, lyrics))
     elif file:
         attempt(window, lambda: window.files.open([file]))
-    QTimer.singleShot(0, window, window.files.offer_recovery)
+    QTimer.singleShot(0, window, window.recovering.offer)
     QTimer.singleShot(_PRELOAD_AFTER_MS, window, lambda: window.jobs.start("", _preload))
     try:
         return application.exec()

@@ -1,12 +1,14 @@
 """The three ways the window speaks: a status line, a banner that waits, and a dialog."""
 
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QMessageBox, QWidget
 
 from singline.app.editor.widgets import button, column, label, row
+from singline.core.base.wording import amount
 
 if TYPE_CHECKING:
     from singline.core.models.prepare import Download
@@ -72,6 +74,10 @@ class Messages(QWidget):
             (a for a, b in zip(answers, buttons, strict=True) if box.clickedButton() is b), None
         )
 
+    def may_replace(self, paths: Sequence[Path]) -> bool:
+        names = ", ".join(path.name for path in paths)
+        return not paths or bool(self.ask(f"Replace {names}?", "Replace"))
+
     def may_download(self, downloads: "Sequence[Download]") -> bool:
         models = " and ".join(f"the “{name}” model ({amount(size)})" for name, size in downloads)
         question = (
@@ -84,14 +90,3 @@ class Messages(QWidget):
         box = QMessageBox(kind, "Singline", text, parent=self.window())
         box.setTextFormat(Qt.TextFormat.PlainText)
         return box
-
-
-def amount(size_bytes: int) -> str:
-    """Of a download. 0 stands for a size that only the hub knows."""
-    if not size_bytes:
-        return "perhaps some gigabytes"
-    return f"{size_bytes / 1e9:.1f} GB" if size_bytes >= 1e9 else f"{size_bytes / 1e6:.0f} MB"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

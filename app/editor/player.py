@@ -118,8 +118,10 @@ class Player(QObject):
         self.stopped.emit()
 
     def rest_at(self, ms: int) -> None:
+        """While a passage plays, this is where the cursor comes back to."""
         self._resting_ms = max(ms, 0)
-        self.moved.emit()
+        if self.passage is None:
+            self.moved.emit()
 
     def _heard_s(self) -> float:
         sent_s = self._speaker.heard_s() if self._speaker else time.monotonic() - self._began

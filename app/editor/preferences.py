@@ -7,7 +7,7 @@ from typing import Literal
 import msgspec
 
 from singline.core.base.errors import OutputError
-from singline.core.base.files import write_atomically
+from singline.core.base.files import write_own_file
 from singline.core.base.folders import config_folder
 
 _RECENT = 10
@@ -49,9 +49,8 @@ class Preferences(msgspec.Struct, dict=True):
         ours, merged = msgspec.to_builtins(self), msgspec.to_builtins(self.load())
         merged |= {name: value for name, value in ours.items() if value != self._as_saved[name]}
         self._as_saved = ours
-        with suppress(OSError, OutputError):  # never worth interrupting anyone's work
-            _path().parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(_path(), msgspec.json.format(msgspec.json.encode(merged)))
+        with suppress(OutputError):  # never worth interrupting anyone's work
+            write_own_file(_path(), msgspec.json.format(msgspec.json.encode(merged)))
 
     def note_recent(self, path: Path) -> None:
         name = str(path.absolute())

@@ -11,7 +11,7 @@ from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 from singline.app.editor.disk import modified
 from singline.app.editor.session import Session
 from singline.core.base.errors import SinglineError
-from singline.core.base.files import read_bytes, write_atomically
+from singline.core.base.files import make_folder, read_bytes, write_atomically
 from singline.core.base.folders import data_folder
 from singline.core.song.document import Song
 
@@ -86,11 +86,11 @@ class Recovery(QObject):
 
     def _write(self, work: Work) -> bool:
         try:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
+            make_folder(self._path.parent)
             if not self._lock.isLocked():
                 self._lock.tryLock(0)
             write_atomically(self._path, msgspec.json.encode(work))
-        except (OSError, UnicodeError, SinglineError) as error:
+        except (UnicodeError, SinglineError) as error:
             self.failed.emit(f"Autosave is not working, so save often. {error}")
             return False
         return True

@@ -27,7 +27,7 @@ class Session(QObject):
         self.selection: Selection | None = None
         self.parts: tuple[Part, ...] = ()
         self.project: Path | None = None  # where saving writes
-        self.sources: list[Path] = []  # what was imported, which nothing may replace
+        self.sources: list[Path] = []  # what was imported
         self.songs_opened = 0
         self._on_disk: Song | None = self.song
 

@@ -12,7 +12,7 @@ from singline.app.editor.control.stemming import Stemming
 from singline.app.editor.icons import icon
 from singline.app.editor.player import Player
 from singline.app.editor.theme import theme_of
-from singline.app.editor.timeline.view import clock
+from singline.core.base.clock import clock_text
 from singline.core.song.stems import StemKind
 
 # For each action its icon, and a caption if it has one.
@@ -129,5 +129,5 @@ class _Clock(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            text = clock(self._player.position_ms)
+            text = clock_text(self._player.position_ms, 3)
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, text)

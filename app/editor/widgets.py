@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QFont
+from PySide6.QtGui import QFont, QKeySequence
 from PySide6.QtWidgets import (
     QApplication,
     QBoxLayout,
@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QLineEdit,
+    QProgressBar,
     QPushButton,
     QScrollArea,
     QVBoxLayout,
@@ -21,6 +22,7 @@ from PySide6.QtWidgets import (
 )
 
 from singline.core.base.errors import SinglineError
+from singline.core.base.progress import Step
 
 
 class Refusal(QEvent):
@@ -59,6 +61,27 @@ class Field(QLineEdit):
         if (typed := self.text()) != self._value:
             self.setText(self._value)  # so that a value that is refused does not linger
             attempt(self, lambda: self._receive(typed))
+
+
+class StepBar(QProgressBar):
+    def __init__(self) -> None:
+        super().__init__(textVisible=False)
+        self.setAccessibleName("Progress")
+
+    def show_step(self, step: Step) -> None:
+        """With no total, the bar only shows that something goes on."""
+        self.setRange(0, 1000 if step.total else 0)
+        self.setValue(round(1000 * min(step.done / step.total, 1)) if step.total else 0)
+
+
+def capitalised(title: str) -> str:
+    """Unlike `str.capitalize`, this leaves `LRC` as it is."""
+    return title[:1].upper() + title[1:]
+
+
+def native_key(key: str | QKeySequence) -> str:
+    """As this system writes it."""
+    return QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText)
 
 
 def label(text: str = "", *, muted: bool = False, wrap: bool = False) -> QLabel:

@@ -12,11 +12,13 @@ from singline.app.editor.control.asking import Asking
 from singline.app.editor.control.audio import Audio
 from singline.app.editor.control.dragging import Dragging
 from singline.app.editor.control.editing import Editing
+from singline.app.editor.control.exporting import Exporting
 from singline.app.editor.control.files import Files
 from singline.app.editor.control.listening import Listening
 from singline.app.editor.control.melody import Melody
 from singline.app.editor.control.modelling import Modelling
 from singline.app.editor.control.queue import Queue
+from singline.app.editor.control.recovering import Recovering
 from singline.app.editor.control.reviewing import Reviewing
 from singline.app.editor.control.saving import Saving
 from singline.app.editor.control.selecting import Selecting
@@ -63,6 +65,7 @@ class Window(QMainWindow):
     saving: Saving
     audio: Audio
     asking: Asking
+    exporting: Exporting
     modelling: Modelling
     selecting: Selecting
     listening: Listening
@@ -86,7 +89,8 @@ class Window(QMainWindow):
         self.recovery = Recovery(session)
         self.audio = Audio(session, player, view, jobs, messages)
         saving = self.saving = Saving(session, messages, preferences)
-        self.files = Files(session, self.audio, saving, self.recovery, jobs, messages, preferences)
+        self.files = Files(session, self.audio, saving, jobs, messages, preferences)
+        self.recovering = Recovering(self.recovery, self.files, saving, messages)
         modelling = self.modelling = Modelling(session, jobs, messages, model)
         listening = self.listening = Listening(session, player, view)
         self.selecting = Selecting(session, player, view)
@@ -101,7 +105,7 @@ class Window(QMainWindow):
         timeline = Timeline(session, player, view, preferences)
         typing = Typing(session, modelling, jobs)
         self.desk = Desk(timeline, self.editing, typing, self.reviewing, jobs, messages)
-        self.asking = Asking(self)
+        self.asking, self.exporting = Asking(self), Exporting(self)
         self.melody, self.queue = Melody(self), Queue(self)
         # With no parent, the collector could destroy them and their timers on any job's thread.
         controls = (self.audio, modelling, listening, self.dragging, self.tapping, typing)
@@ -146,6 +150,8 @@ class Window(QMainWindow):
         """Leave whatever is going on, the most recent first."""
         if self.desk.preview.isWindow():
             self.desk.toggle_full_screen()
+        elif self.desk.timeline.roll.held:
+            self.melody.notes.abandon()
         elif self.desk.timeline.held:
             self.dragging.abandon()
         elif self.player.passage:
@@ -178,6 +184,7 @@ class Window(QMainWindow):
         if self.desk.preview.isWindow():
             self.desk.toggle_full_screen()
         self.player.stop()
+        self.melody.close_roll()  # or the room that it took would be remembered
         self.preferences.layout |= placement_of(self, self.desk.splitters if self.at_work else {})
         self.preferences.save()
         self.desk.renders.clear_queue()
@@ -185,11 +192,12 @@ class Window(QMainWindow):
         self.recovery.close()
 
     def _may_stop_work(self) -> bool:
-        at_work = {
+        unfinished = {
+            "The song is still being exported.": self.exporting.busy,
             "A video is still being rendered.": self.desk.renders.unfinished,
             "The song is still being transcribed.": self.transcribing.errand.busy,
             "The stems are still being worked on.": self.stemming.errand.busy,
             "A folder of songs is still being timed.": self.queue.busy,
         }
-        work = next((text for text, busy in at_work.items() if busy), None)
+        work = next((text for text, busy in unfinished.items() if busy), None)
         return not work or bool(self.messages.ask(f"{work} Stop it, and quit?", "Quit"))

@@ -106,8 +106,8 @@ class User:
         self.focus()
 
     def working(self):
-        endless = self.desk.preview.decoding
-        return [job for job in self.window.jobs.running if job not in endless]
+        endless = self.desk.preview.decoding.job
+        return [job for job in self.window.jobs.running if job is not endless]
 
     def press(self, *keys):
         for key in keys:

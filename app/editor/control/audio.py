@@ -7,11 +7,13 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from singline.app.editor.disk import MEDIA_FILTER, ask_file, modified
-from singline.app.editor.jobs import Job, Jobs
+from singline.app.editor.jobs import Jobs, Slot
 from singline.app.editor.messages import Messages
 from singline.app.editor.player import Player
 from singline.app.editor.session import Session
 from singline.app.editor.timeline.view import View
+from singline.core.audio.clip import Clip
+from singline.core.audio.decode import fingerprint
 from singline.core.audio.match import Stretch
 from singline.core.audio.tape import Tape, read_tape
 from singline.core.base.progress import Progress
@@ -35,11 +37,10 @@ class Audio(QObject):
         self._stem: Tape | None = None
         self._loaded: tuple[str, str, int | None] | None = None
         self._modified: int | None = None
-        self._reading: list[Job] = []
-        self._replacing: list[Job] = []
+        self._reading, self._replacing = Slot(jobs), Slot(jobs)
         self._growth = QTimer(self, interval=250)
         self._growth.timeout.connect(self._show_growth)
-        session.opened.connect(self._forget)
+        session.opened.connect(self._replacing.cancel)
         session.changed.connect(self._follow_song)
 
     def choose(self, title: str) -> None:
@@ -48,9 +49,8 @@ class Audio(QObject):
 
     def use(self, path: Path) -> None:
         """The same recording is only relinked. Another has the song's times carried over to it."""
-        self._jobs.cancel(*self._replacing)
         work = partial(_examine, self._session.song, bool(self._session.blocks.timed), path)
-        self._replacing = [self._jobs.start("Opening the audio", work, self._use)]
+        self._replacing.start("Opening the audio", work, self._use)
 
     def show_stem(self, stem: Tape | None) -> None:
         """Draw and play this in the mix's place, without stopping. None brings the mix back."""
@@ -62,9 +62,8 @@ class Audio(QObject):
 
     def check_file(self) -> None:
         """Read the file again if it was written while the window was in the background."""
-        if (recording := self._session.song.recording) and modified(
-            Path(recording.path)
-        ) != self._modified:
+        recording = self._session.song.recording
+        if recording and modified(Path(recording.path)) != self._modified:
             self._load(recording)
 
     def _use(self, found: tuple[Song, list[Stretch] | None]) -> None:
@@ -82,9 +81,6 @@ class Audio(QObject):
             self._session.edit("Replace Audio", lambda song: replace_audio(song, new, stretches))
             self._messages.say("The audio is replaced. What differs is listed under Review.")
 
-    def _forget(self) -> None:
-        self._jobs.cancel(*self._replacing)
-
     def _follow_song(self) -> None:
         recording = self._session.song.recording
         wanted = (recording.path, recording.fingerprint, recording.track) if recording else None
@@ -94,7 +90,7 @@ class Audio(QObject):
         self._set_duration()
 
     def _load(self, recording: Recording | None) -> None:
-        self._jobs.cancel(*self._reading)
+        self._reading.cancel()
         self._messages.withdraw(_BANNER)
         self._show(None)
         if recording is None:
@@ -102,9 +98,6 @@ class Audio(QObject):
         self._modified = modified(Path(recording.path))
 
         def work(progress: Progress) -> bool:
-            from singline.core.audio.clip import Clip
-            from singline.core.audio.decode import fingerprint
-
             def show(tape: Tape) -> None:
                 self._jobs.post(progress, self._show, tape)
 
@@ -116,14 +109,12 @@ class Audio(QObject):
                 _BANNER, message, {"Relink…": lambda: self.choose("Relink Audio")}
             )
 
-        self._reading = [
-            self._jobs.start("Reading audio", work, partial(self._read, recording), failed)
-        ]
+        self._reading.start("Reading audio", work, partial(self._read, recording), failed)
 
     def _read(self, recording: Recording, unchanged: bool) -> None:
         self._show_growth()
         if unchanged and (tape := self._mix) is not None:
-            self._reading = [self._jobs.start("", partial(remember_mix, recording, tape))]
+            self._reading.start("", partial(remember_mix, recording, tape))
         elif not unchanged:
             path = Path(recording.path)
             text = f"{path.name} has changed since this song was timed, so its times may be off."
@@ -141,7 +132,7 @@ class Audio(QObject):
 
     def _show_growth(self) -> None:
         tape = self._mix
-        if tape is None or tape.complete or not any(j in self._jobs.running for j in self._reading):
+        if tape is None or tape.complete or not self._reading.job:
             self._growth.stop()
         self._set_duration()
         self.grew.emit()

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 
 from singline.app.editor.control.modelling import Depth, Modelling
-from singline.app.editor.messages import Messages, counted
+from singline.app.editor.messages import Messages
 from singline.app.editor.session import Session
 from singline.core.base.errors import LyricsError
+from singline.core.base.wording import counted
 from singline.core.song import restructure, retime
 from singline.core.song.document import Line, Song, Span
 from singline.core.song.lanes import set_backing

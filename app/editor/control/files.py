@@ -6,19 +6,19 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from msgspec.structs import replace
 from PySide6.QtWidgets import QFileDialog
 
 from singline.app.editor.control.audio import Audio
 from singline.app.editor.control.saving import Saving
 from singline.app.editor.disk import ask_file, modified
-from singline.app.editor.jobs import Job, Jobs
-from singline.app.editor.messages import Messages, counted
+from singline.app.editor.jobs import Jobs, Slot
+from singline.app.editor.messages import Messages
 from singline.app.editor.preferences import Preferences
-from singline.app.editor.recovery import Orphan, Recovery
 from singline.app.editor.session import Session
+from singline.core.audio.tags import is_media
 from singline.core.base.errors import SinglineError
 from singline.core.base.progress import Progress
+from singline.core.base.wording import counted
 from singline.core.batch.finding import MEDIA_SUFFIXES
 from singline.core.song.document import Song
 from singline.core.song.project import SUFFIX, open_project
@@ -35,15 +35,13 @@ class Files:
         session: Session,
         audio: Audio,
         saving: Saving,
-        recovery: Recovery,
         jobs: Jobs,
         messages: Messages,
         preferences: Preferences,
     ) -> None:
-        self._session, self._audio, self._recovery = session, audio, recovery
-        self._jobs, self._messages, self._preferences = jobs, messages, preferences
-        self._saving = saving
-        self._opening: list[Job] = []
+        self._session, self._audio, self._saving = session, audio, saving
+        self._messages, self._preferences = messages, preferences
+        self._opening = Slot(jobs)
 
     def new(self) -> None:
         if self._saving.may_close():
@@ -106,8 +104,7 @@ class Files:
                 self.show(loaded.song, sources=[lyrics] if lyrics else [])
                 self._report(loaded, lyrics or audio)
 
-        self._jobs.cancel(*self._opening)
-        self._opening = [self._jobs.start("Opening", partial(_gather, audio, lyrics), done)]
+        self._opening.start("Opening", partial(_gathered, audio, lyrics), done)
 
     def show(
         self,
@@ -117,33 +114,11 @@ class Files:
         *,
         unsaved: bool = False,
     ) -> None:
-        self._jobs.cancel(*self._opening)
+        self._opening.cancel()
         self._messages.withdraw(_PROBLEMS)
         self._session.open(song, project, list(sources), unsaved=unsaved)
         if place := project or next(iter(sources), self._session.place):
             self._preferences.note_recent(place)
-
-    def offer_recovery(self) -> None:
-        for number, orphan in enumerate(self._recovery.orphans()):
-            topic = f"recovery {number}"
-            choices = {
-                "Recover": partial(self._recover, orphan, topic),
-                "Discard": partial(self._discard, orphan, topic),
-            }
-            text = f"Singline stopped before the changes to “{orphan.name}” were saved."
-            self._messages.banner(topic, text, choices)
-
-    def _recover(self, orphan: Orphan, topic: str) -> None:
-        if self._saving.may_close():
-            self.show(orphan.song, orphan.project, unsaved=True)
-            if (modified(orphan.project) or 0) > orphan.modified:  # it was saved again since
-                self._saving.distrust_file()
-            self._recovery.adopt(orphan)
-            self._messages.withdraw(topic)
-
-    def _discard(self, orphan: Orphan, topic: str) -> None:
-        orphan.discard()
-        self._messages.withdraw(topic)
 
     def _open_project(self, path: Path, audio: Path | None) -> None:
         if self._saving.may_close():
@@ -152,14 +127,14 @@ class Files:
                 self._audio.use(audio)
 
     def _import_lyrics(self, path: Path) -> None:
-        """Into the open song. A plain sheet is an edit of its text, which keeps the timing."""
-
         def done(loaded: "Loaded") -> None:
-            self._session.edit("Import Lyrics", partial(_with_lyrics_of, loaded.song))
+            from singline.app.editor.gathering import with_lyrics_of
+
+            self._session.edit("Import Lyrics", partial(with_lyrics_of, loaded.song))
             self._session.sources.append(path)
             self._report(loaded, path)
 
-        self._opening = [self._jobs.start("Opening", lambda _: _load(path), done)]
+        self._opening.start("Opening", partial(_loaded, path), done)
 
     def _report(self, loaded: "Loaded", path: Path | None) -> None:
         if problems := [str(problem) for problem in loaded.problems]:
@@ -168,49 +143,19 @@ class Files:
             self._messages.banner(_PROBLEMS, text, {"Show All": show} if problems[1:] else {})
 
 
-def _load(path: Path) -> "Loaded":
+def _gathered(audio: Path | None, lyrics: Path | None, progress: Progress) -> "Loaded":
+    from singline.app.editor.gathering import gather
+
+    return gather(audio, lyrics)
+
+
+def _loaded(path: Path, progress: Progress) -> "Loaded":
     from singline.core.tasks.load import load_song
 
     return load_song(path)
 
 
-def _gather(audio: Path | None, lyrics: Path | None, progress: Progress) -> "Loaded":
-    """Audio alone brings the lyrics in its tags, and lyrics alone the audio of the same name."""
-    from singline.core.tasks.align import attach_audio
-    from singline.core.tasks.load import Loaded, with_audio
-
-    if audio and not lyrics:
-        with suppress(SinglineError):
-            loaded = _load(audio)
-            return loaded._replace(song=attach_audio(loaded.song, audio))
-        return Loaded(attach_audio(Song(), audio))
-    assert lyrics
-    loaded = _load(lyrics)
-    if audio:
-        return loaded._replace(song=with_audio(loaded.song, lyrics, audio))
-    beside = filter(Path.is_file, map(lyrics.with_suffix, MEDIA_SUFFIXES))
-    with suppress(SinglineError):
-        audio = None if loaded.song.recording else next(beside, None)
-        return loaded._replace(song=with_audio(loaded.song, lyrics, audio))
-    return loaded
-
-
 def _is_media(path: Path) -> bool:
-    from singline.core.audio.tags import is_media
-
     with suppress(OSError):
         return path.suffix.lower() in MEDIA_SUFFIXES or is_media(path)
     return False
-
-
-def _with_lyrics_of(imported: Song, song: Song) -> Song:
-    from singline.core.text.retype import retype
-
-    if song.lines and all(line.start_ms is None for line in imported.lines):
-        return retype(song, imported.sheet)
-    return replace(
-        imported,
-        recording=song.recording or imported.recording,
-        title=imported.title or song.title,
-        artist=imported.artist or song.artist,
-    )

@@ -4,11 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
-from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtCore import QObject, QTimer
 
-from singline.app.editor.action import Action, Menu
 from singline.app.editor.control.notes import Notes
 from singline.app.editor.errand import Errand
 from singline.app.editor.model.wire import sound_of
@@ -17,62 +14,11 @@ from singline.core.audio.tones import Tone
 from singline.core.melody import edits
 from singline.core.melody.curve import Curve
 from singline.core.melody.finder import Finder
-from singline.core.song.document import NoteKind
-from singline.core.song.marks import Edge
 from singline.core.song.parts import Level, Part
 
 if TYPE_CHECKING:
     from singline.app.editor.window import Window
 
-A = Action
-START, END = Edge
-# fmt: off
-MELODY_MENU: Menu = [
-    [
-        A("find-notes", "Find Notes", "F9", lambda w: w.melody.find()),
-        A("roll", "Piano Roll", "4",
-          lambda w: w.melody.toggle_roll(), lambda w: w.desk.timeline.roll.is_open),
-        A("curve", "Pitch Curve", "",
-          lambda w: w.melody.toggle_curve(), lambda w: w.desk.timeline.roll.shows_curve),
-        A("sound-notes", "Sound the Notes", "O",
-          lambda w: w.melody.toggle_sound(), lambda w: w.melody.notes.sounding),
-    ], [
-        A("note-hear", "Hear Note", "I", lambda w: w.melody.notes.hear()),
-        A("note-unsure", "Next Unsure Note", "J", lambda w: w.melody.notes.step(1, unsure=True)),
-    ], [
-        A("note-up", "Semitone Up", "Alt+Up", lambda w: w.melody.notes.transpose(1)),
-        A("note-down", "Semitone Down", "Alt+Down", lambda w: w.melody.notes.transpose(-1)),
-        A("octave-up", "Octave Up", "Alt+Shift+Up", lambda w: w.melody.notes.transpose(12)),
-        A("octave-down", "Octave Down", "Alt+Shift+Down", lambda w: w.melody.notes.transpose(-12)),
-    ], [
-        A("note-split", "Split Note", "", lambda w: w.melody.notes.split()),
-        A("note-join", "Join Note with Next", "", lambda w: w.melody.notes.join()),
-        A("note-remove", "Remove Note", "", lambda w: w.melody.notes.remove()),
-    ], [
-        A("note-golden", "Golden Note", "8", lambda w: w.melody.notes.mark(NoteKind.GOLDEN)),
-        A("note-rap", "Rap Note", "9", lambda w: w.melody.notes.mark(NoteKind.RAP)),
-        A("note-free", "Unscored Note", "0", lambda w: w.melody.notes.mark(NoteKind.UNSCORED)),
-        A("note-again", "Find Selected Notes Again", "Shift+F9",
-          lambda w: w.melody.find(w.session.parts)),
-    ],
-]
-# fmt: on
-# While a note is selected on the roll, these keys work on notes instead of on words.
-_ON_NOTES: dict[str, Callable[[Notes], object]] = {
-    "Left": lambda notes: notes.step(-1),
-    "Right": lambda notes: notes.step(1),
-    "Up": lambda notes: notes.transpose(1),
-    "Down": lambda notes: notes.transpose(-1),
-    "Shift+Up": lambda notes: notes.transpose(12),
-    "Shift+Down": lambda notes: notes.transpose(-12),
-    "Alt+Left": lambda notes: notes.nudge(START, -1),
-    "Alt+Right": lambda notes: notes.nudge(START, 1),
-    "Alt+Shift+Left": lambda notes: notes.nudge(END, -1),
-    "Alt+Shift+Right": lambda notes: notes.nudge(END, 1),
-    "C": Notes.split,
-    "Shift+C": Notes.join,
-    "Del": Notes.remove,
-}
 _ADVICE = "Left and Right choose a note; Up and Down, or a drag, change its pitch; C splits it."
 
 
@@ -88,13 +34,11 @@ class Melody(QObject):
         self._splitter = window.desk.splitters["down"]
         self._heights: list[int] = []  # before the roll took its room
         self.notes = Notes(window.desk.timeline, window.messages)
-        self.notes.pointer.menu_wanted.connect(self._show_menu)
         self._retune = QTimer(self, singleShot=True, interval=50)
         self._retune.timeout.connect(self._hand_over_tones)
-        window.session.opened.connect(self._close_roll)
+        window.session.opened.connect(self.close_roll)
         window.session.changed.connect(self._follow_song)
         window.modelling.aligned.connect(self._recall)
-        window.desk.timeline.installEventFilter(self)
 
     def find(self, released: Sequence[Part] = ()) -> None:
         """Keep the model's notes in the song, and show them. `released` parts get its notes too."""
@@ -106,7 +50,7 @@ class Melody(QObject):
 
     def toggle_roll(self) -> None:
         if self._roll.is_open:
-            self._close_roll()
+            self.close_roll()
             return
         self._open_roll()
         if self._session.song.recording and not self._errand.busy:
@@ -121,24 +65,6 @@ class Melody(QObject):
     def toggle_sound(self) -> None:
         self.notes.sounding = not self.notes.sounding
         self._show()
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if not isinstance(event, QKeyEvent) or event.type() == QEvent.Type.KeyRelease:
-            return False
-        if (act := self._on_notes(event)) is None:
-            return False
-        event.accept()  # which keeps the key from the command that it has elsewhere
-        if event.type() == QEvent.Type.KeyPress:
-            attempt(self._window, partial(act, self.notes))
-        return True
-
-    def _on_notes(self, event: QKeyEvent) -> Callable[[Notes], object] | None:
-        modifiers = event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier  # macOS's arrows
-        key, session = QKeySequence(modifiers.value | event.key()).toString(), self._session
-        if self._roll.held:
-            return Notes.abandon if key == "Esc" else lambda notes: None
-        on_note = self._roll.is_open and session.parts and session.focus.level is Level.SYLLABLE
-        return _ON_NOTES.get(key) if on_note else None
 
     def _with_pitch(self, then: Callable[[Finder], object]) -> None:
         from singline.core.tasks.melody import pitch_curve
@@ -203,7 +129,7 @@ class Melody(QObject):
         window.messages.say(_ADVICE)
         self._show()
 
-    def _close_roll(self) -> None:
+    def close_roll(self) -> None:
         if self._roll.is_open:
             self._roll.is_open = False
             self._splitter.setSizes(self._heights)
@@ -222,11 +148,3 @@ class Melody(QObject):
             for pick in picks
             if pick.note.scored_pitch is not None
         )
-
-    def _show_menu(self, place: QPoint) -> None:
-        menu = QMenu(self._window)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for group in MELODY_MENU[1:]:
-            menu.addActions([self._window.commands.actions[action.name] for action in group])
-            menu.addSeparator()
-        menu.popup(place)

@@ -109,8 +109,7 @@ class Notes(QObject):
 
     def _select(self, pick: Pick) -> None:
         self._roll.select(pick.sung.part, pick.at)
-        if self._player.passage is None:
-            self._player.rest_at(pick.note.start_ms)
+        self._player.rest_at(pick.note.start_ms)
         self._announce(pick)
 
     def _announce(self, pick: Pick, *, aloud: bool = True) -> None:

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, TypeVar
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog
 
-from singline.app.editor.action import Action
 from singline.app.editor.jobs import Job
 from singline.app.editor.model.process import ModelProcess
 from singline.core.base.progress import Progress
@@ -21,10 +20,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _TIMING = "Timing a folder"
-
-QUEUE_ACTIONS = [
-    Action("queue", "Time a Folder…", "Ctrl+Shift+O", lambda w: w.queue.show(), needs_song=False)
-]
 
 
 class Queue(QObject):

@@ -7,10 +7,12 @@ from itertools import count
 from singline.app.editor.control.editing import Editing
 from singline.app.editor.control.listening import Listening
 from singline.app.editor.control.modelling import Depth, Modelling
-from singline.app.editor.messages import Messages, counted
+from singline.app.editor.messages import Messages
 from singline.app.editor.panes.entries import Entry
 from singline.app.editor.session import Session
-from singline.app.editor.timeline.view import View, clock
+from singline.app.editor.timeline.view import View
+from singline.core.base.clock import clock_text
+from singline.core.base.wording import counted
 from singline.core.song.document import Aside, AsideKind, Finding, FindingKind, Line, Song
 from singline.core.song.parts import Level, Part, changed_lines
 from singline.core.song.restructure import insert_lines
@@ -91,7 +93,7 @@ class Reviewing:
                 found.append(Entry("Untimed", each.line.text, {"Align": align}, show, urgent=True))
             else:
                 fixes: dict[str, Callable[[], object]] = {"Accept": partial(self.accept, line_id)}
-                heading = f"Doubtful · {clock(each.start_ms, 1)}"
+                heading = f"Doubtful · {clock_text(each.start_ms)}"
                 found.append(Entry(heading, each.line.text, fixes, show, urgent=True))
         for row in song.rows:
             if isinstance(row, Aside) and row.kind is not AsideKind.BLANK:
@@ -117,7 +119,7 @@ class Reviewing:
         fixes["Dismiss"] = partial(
             self._editing.apply, "Dismiss", partial(dismiss, finding=finding)
         )
-        when = "" if finding.start_ms is None else f" · {clock(finding.start_ms, 1)}"
+        when = "" if finding.start_ms is None else f" · {clock_text(finding.start_ms)}"
         show = partial(self._show_finding, finding, line_ids)
         return Entry(finding.kind.capitalize() + when, finding.message, fixes, show, urgent=True)
 

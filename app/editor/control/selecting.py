@@ -65,7 +65,7 @@ class Selecting:
         view.reveal(shown.start_ms, shown.end_ms)
 
     def rest_cursor(self) -> None:
-        if self._player.passage is None and (span := self._session.span):
+        if span := self._session.span:
             self._player.rest_at(span.start_ms)
 
     def zoom(self, factor: float) -> None:

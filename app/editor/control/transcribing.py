@@ -8,11 +8,12 @@ from msgspec.structs import replace
 from singline.app.editor.control.modelling import Modelling
 from singline.app.editor.errand import Errand
 from singline.app.editor.jobs import Jobs
-from singline.app.editor.messages import Messages, counted
+from singline.app.editor.messages import Messages
 from singline.app.editor.model.process import ModelProcess
 from singline.app.editor.model.wire import sound_of
 from singline.app.editor.session import Session
 from singline.core.base.errors import SinglineError
+from singline.core.base.wording import counted
 from singline.core.models.catalog import AUTO
 from singline.core.song.document import Song
 

@@ -4,11 +4,12 @@ from functools import partial
 
 from singline.app.editor.errand import Errand
 from singline.app.editor.jobs import Jobs
-from singline.app.editor.messages import Messages, counted
+from singline.app.editor.messages import Messages
 from singline.app.editor.model.process import ModelProcess
 from singline.app.editor.preferences import Preferences
 from singline.app.editor.session import Session
 from singline.core.base.errors import LyricsError
+from singline.core.base.wording import counted
 from singline.core.song.document import Song
 from singline.core.song.merge import merge_translations
 

@@ -1,23 +1,31 @@
 """Choosing formats to write, each shown with what it would lose."""
 
-from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import (
+    QFileDialog,
+    QHeaderView,
+    QLayout,
+    QLineEdit,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
 
 from singline.app.editor.messages import Messages
 from singline.app.editor.preferences import Preferences
 from singline.app.editor.session import Session
-from singline.app.editor.widgets import Dialog, button, form, row
-from singline.core.base.errors import OutputError, SinglineError
+from singline.app.editor.widgets import Dialog, button, capitalised, form, row
+from singline.core.base.errors import OutputError
 from singline.core.base.places import check_places
 from singline.core.base.progress import Progress
 from singline.core.formats import embedded, ultrastar
 from singline.core.formats.format import Format, Written
 from singline.core.formats.losses import losses
 from singline.core.formats.registry import FORMATS
+from singline.core.formats.stamps import number
 from singline.core.song.document import Song
 from singline.core.song.project import SUFFIX
 from singline.core.tasks.chart_folder import (
@@ -26,7 +34,7 @@ from singline.core.tasks.chart_folder import (
     check_chart_folder,
     export_chart_folder,
 )
-from singline.core.tasks.export import export, wants_notes
+from singline.core.tasks.export import export, wants_notes, with_bpm
 from singline.core.tasks.melody import with_notes_for
 from singline.core.tasks.recording import files_of, recording_of
 from singline.core.tasks.separate import vocals_downloads
@@ -50,13 +58,17 @@ class Export(Dialog):
         self.items: dict[str, QTreeWidgetItem] = {}
         for name, format in sorted(FORMATS.items(), key=lambda pair: pair[0] not in _USUAL_FIRST):
             if suffix := _suffix(format, session.song):
-                self._offer(name, format.title[0].upper() + format.title[1:], suffix, format)
+                self._offer(name, capitalised(format.title), suffix, format)
             if format is ultrastar.FORMAT and session.song.recording:
                 self._offer(_CHART_FOLDER, "UltraStar song, ready to play", "a folder", format)
-        self.formats.resizeColumnToContents(0)
+        self.formats.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
         self.formats.setColumnWidth(1, 90)
+        self.bpm = QLineEdit(placeholderText="For UltraStar; else one that suits the song")
+        self.formats.itemChanged.connect(self._enable_bpm)
+        self._enable_bpm()
         where = row(self.folder, button("Choose…", self._choose_folder))
-        self.arrange("Export", "Export", self.formats, form({"Folder": where, "Name": self.name}))
+        fields: dict[str, QWidget | QLayout] = {"Folder": where, "Name": self.name, "BPM": self.bpm}
+        self.arrange("Export", "Export", self.formats, form(fields))
         self.resize(880, 560)
         self.formats.setFocus()
 
@@ -66,6 +78,8 @@ class Export(Dialog):
             raise OutputError("Tick at least one format.")
         if not self._session.blocks.timed and (chart or any(FORMATS[name].timed for name in paths)):
             raise OutputError("The song has no times yet, so align it first.")
+        bpm = self._bpm()
+        at_tempo = song if bpm is None else with_bpm(song, bpm)
         files = list(paths.values())
         check_places(
             files, force=True, protected=files_of(song.recording) if song.recording else []
@@ -74,21 +88,20 @@ class Export(Dialog):
         if chart:
             check_chart_folder(song, chart, force=True, protected=[])
         there = [path for path in files + charted if path.exists()]
-        names = ", ".join(path.name for path in there)
-        if there and not self._messages.ask(f"Replace {names}?", "Replace"):
+        if not self._messages.may_replace(there):
             return False
         listens = bool(chart) or any(wants_notes(song, [paths[n]], n) for n in paths)
         if listens and not self._messages.may_download(vocals_downloads(recording_of(song))):
             return False
         self._preferences.exports = self._ticked()
-        writers = {
-            path.name: partial(_write_file, song, path, name, path in there)
+        self.writers = {
+            path.name: partial(_write_file, at_tempo, path, name, path in there)
             for name, path in paths.items()
         }
         if chart:
             force = any(path in there for path in charted)
-            writers[chart.name] = partial(export_chart_folder, song, chart, force=force)
-        self.work = partial(_write, writers)
+            write = partial(export_chart_folder, song, chart, bpm=bpm, force=force)
+            self.writers[chart.name] = write
         return True
 
     def _offer(self, name: str, title: str, file: str, format: Format) -> None:
@@ -102,6 +115,16 @@ class Export(Dialog):
 
     def _ticked(self) -> list[str]:
         return [n for n, item in self.items.items() if item.checkState(0) == Qt.CheckState.Checked]
+
+    def _enable_bpm(self) -> None:
+        self.bpm.setEnabled(bool({ultrastar.FORMAT.name, _CHART_FOLDER} & set(self._ticked())))
+
+    def _bpm(self) -> float | None:
+        if not (self.bpm.isEnabled() and (typed := self.bpm.text().strip())):
+            return None
+        if (bpm := number(typed)) is None:
+            raise OutputError(f"“{typed}” is not a tempo; write it as 320 or 287.5.")
+        return float(bpm)
 
     def _chart_folder(self) -> Path | None:
         if _CHART_FOLDER not in self._ticked():
@@ -129,21 +152,6 @@ def _suffix(format: Format, song: Song) -> str:
         own = Path(song.recording.path).suffix.lower() if song.recording else ""
         return f".lyrics{own}" if own in format.suffixes else ""
     return "" if SUFFIX in format.suffixes else format.suffixes[0]
-
-
-def _write(
-    writers: Mapping[str, Callable[[Progress], tuple[str, ...]]], progress: Progress
-) -> tuple[dict[str, tuple[str, ...]], list[str]]:
-    """What each written file lost, and why any other was not written."""
-    refusals: list[str] = []
-    lost: dict[str, tuple[str, ...]] = {}
-    for name, write in writers.items():
-        progress.step("Exporting", len(lost) + len(refusals), len(writers))
-        try:
-            lost[name] = write(progress)
-        except SinglineError as error:
-            refusals.append(str(error))  # the other formats can still be written
-    return lost, refusals
 
 
 def _write_file(

@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QKeySequenceEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
-from singline.app.editor.actions import ACTIONS, MENUS
-from singline.app.editor.widgets import Dialog, button, label, row, scaled
+from singline.app.editor.actions import ACTIONS, MENUS, menu_caption
+from singline.app.editor.widgets import Dialog, button, label, native_key, row, scaled
 
 
 class Keys(Dialog):
@@ -18,7 +18,7 @@ class Keys(Dialog):
         self.tree.setHeaderLabels(["Command", "Keys"])
         self.items: dict[str, QTreeWidgetItem] = {}
         for menu, groups in MENUS.items():
-            heading = QTreeWidgetItem(self.tree, [menu])
+            heading = QTreeWidgetItem(self.tree, [menu_caption(menu)])
             heading.setFont(0, scaled(self.font(), 1, bold=True))
             heading.setFlags(Qt.ItemFlag.ItemIsEnabled)
             for action in (action for group in groups for action in group):
@@ -46,10 +46,11 @@ class Keys(Dialog):
             self.recorder.clear()
 
     def _give(self, keys: list[str]) -> None:
-        """A key belongs to one command, so any other that had it loses it."""
+        """A key has one command, and one more for notes. Any other that had it loses it."""
         for chosen in [name for name, item in self.items.items() if item.isSelected()]:
             for name, held in self.keys.items():
-                if name != chosen and set(held) & set(keys):
+                rival = name != chosen and ACTIONS[name].on_note == ACTIONS[chosen].on_note
+                if rival and set(held) & set(keys):
                     self.keys[name] = [key for key in held if key not in keys]
                     self._note.setText(f"{keys[0]} was taken from “{ACTIONS[name].title}”.")
             self.keys[chosen] = keys
@@ -60,8 +61,5 @@ class Keys(Dialog):
         self._show()
 
     def _show(self) -> None:
-        native = QKeySequence.SequenceFormat.NativeText
         for name, item in self.items.items():
-            item.setText(
-                1, "   ".join(QKeySequence(key).toString(native) for key in self.keys[name])
-            )
+            item.setText(1, "   ".join(map(native_key, self.keys[name])))

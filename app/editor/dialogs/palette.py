@@ -1,10 +1,10 @@
 """Finding any command by typing part of its name."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
+from PySide6.QtGui import QAction, QKeyEvent
 from PySide6.QtWidgets import QDialog, QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
-from singline.app.editor.widgets import column
+from singline.app.editor.widgets import column, native_key
 
 
 class Palette(QDialog):
@@ -45,8 +45,7 @@ class Palette(QDialog):
         self._found = sorted(found, key=lambda each: len(each.text())) if words else found
         self._list.clear()
         for action in self._found:
-            key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-            QTreeWidgetItem(self._list, [action.text(), key])
+            QTreeWidgetItem(self._list, [action.text(), native_key(action.shortcut())])
         self._list.setCurrentIndex(self._list.model().index(0, 0))
 
     def _choose(self) -> None:

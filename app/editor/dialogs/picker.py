@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QFileDialog, QLayout, QLineEdit, QRadioButton, QWidget
 
-from singline.app.editor.messages import amount
 from singline.app.editor.widgets import button, column, label, row, scaled
+from singline.core.base.wording import amount
 
 
 class Option(NamedTuple):

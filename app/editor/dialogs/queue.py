@@ -12,13 +12,23 @@ from PySide6.QtWidgets import (
     QDialog,
     QFileDialog,
     QLineEdit,
-    QProgressBar,
     QTreeWidget,
     QTreeWidgetItem,
 )
 
+from singline.app.editor.dialogs.models import Models
 from singline.app.editor.theme import theme_of
-from singline.app.editor.widgets import attempt, button, column, form, label, row
+from singline.app.editor.widgets import (
+    StepBar,
+    attempt,
+    button,
+    capitalised,
+    column,
+    form,
+    label,
+    row,
+)
+from singline.core.base.progress import Step
 from singline.core.batch.items import Item, Status, tally
 from singline.core.formats.registry import FORMATS
 
@@ -46,12 +56,15 @@ class QueueView(QDialog):
         self.format = QComboBox()
         for name, format in FORMATS.items():
             if name != "text":
-                self.format.addItem(format.title[0].upper() + format.title[1:], name)
+                self.format.addItem(capitalised(format.title), name)
         self.format.setCurrentIndex(self.format.findData(queue.options.format))
         self.format.activated.connect(
             lambda: queue.check(queue.options._replace(format=self.format.currentData()))
         )
         self._choose = button("Choose…", queue.choose)
+        self.model = QLineEdit(readOnly=True)
+        self.model.setAccessibleName("Model")
+        self._change_model = button("Change…", self._choose_model)
         self.songs = QTreeWidget()
         self.songs.setRootIsDecorated(False)
         self.songs.setUniformRowHeights(True)
@@ -67,8 +80,7 @@ class QueueView(QDialog):
         self.summary, self._detail = label(wrap=True), label(muted=True, wrap=True)
         self._detail.setMinimumHeight(2 * self.fontMetrics().height())
         self._detail.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self._bar = QProgressBar(textVisible=False)
-        self._bar.setAccessibleName("Progress")
+        self._bar = StepBar()
         self._open = button("Open in Editor", self._edit)
         self._look_up = button("Look Up Missing Lyrics…", self._ask_to_look_up)
         self._check = button("Check Again", queue.check)
@@ -83,7 +95,12 @@ class QueueView(QDialog):
 
     def _arrange(self) -> None:
         settings = form(
-            {"Songs": row(self._folder, self._choose), "Format": self.format, "Write": self._out}
+            {
+                "Songs": row(self._folder, self._choose),
+                "Model": row(self.model, self._change_model),
+                "Format": self.format,
+                "Write": self._out,
+            }
         )
         counts = row(self.summary, self.only_troubled)
         counts.setStretch(0, 1)
@@ -97,6 +114,7 @@ class QueueView(QDialog):
     def _list(self) -> None:
         queue, out = self._queue, self._queue.options.out
         self._folder.setText(str(queue.folder))
+        self.model.setText(queue.options.listening.model)
         self._out.clear()
         self._out.addItems(
             ["Beside each song", "Into another folder…", *([str(out)] if out else [])]
@@ -142,11 +160,9 @@ class QueueView(QDialog):
         self._stop.setEnabled(not idle)
         self._start.setEnabled(idle and bool(self._waiting))
         self._look_up.setEnabled(idle and bool(self._missing))
-        for control in (self._check, self._choose, self.format, self._out):
+        for control in (self._check, self._choose, self._change_model, self.format, self._out):
             control.setEnabled(idle)
-        _, done, total, _ = job.step if job else ("", 0, 1, "")
-        self._bar.setRange(0, 1000 if total else 0)
-        self._bar.setValue(round(1000 * min(done / total, 1)) if total else 0)
+        self._bar.show_step(job.step if job else Step("", 0, 1, ""))
 
     def _chosen(self) -> Item | None:
         line = self.songs.currentItem()
@@ -162,6 +178,13 @@ class QueueView(QDialog):
         if index == 1 and (name := QFileDialog.getExistingDirectory(self, "Write Into")):
             out = Path(name)
         self._queue.check(self._queue.options._replace(out=out))
+
+    def _choose_model(self) -> None:
+        options = self._queue.options
+        dialog = Models(self, options.listening.model, timed_by=None)
+        if dialog.confirmed():
+            listening = options.listening._replace(model=dialog.choice)
+            self._queue.check(options._replace(listening=listening))
 
     def _ask_to_look_up(self) -> None:
         question = (

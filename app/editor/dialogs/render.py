@@ -9,7 +9,7 @@ from singline.app.editor.disk import MEDIA_FILTER, ask_file
 from singline.app.editor.messages import Messages
 from singline.app.editor.session import Session
 from singline.app.editor.widgets import Dialog, button, form, label, row
-from singline.core.base.errors import AudioError, OutputError
+from singline.core.base.errors import OutputError
 from singline.core.layout.screen import lay_out
 from singline.core.song.stems import StemKind
 from singline.core.tasks.render import KINDS, check_render, outputs_of, render
@@ -64,19 +64,12 @@ class Render(Dialog):
         resolution = _RESOLUTIONS[self.resolution.currentIndex()]
         backing = StemKind.ACCOMPANIMENT if self.without_vocals.isChecked() else track
         job = partial(render, backing=backing, video=video, resolution=resolution)
-        try:
-            check_render(song, path, **job.keywords, allow_missing_glyphs=True, force=True)
-        except AudioError as error:
-            if "--audio" not in str(error):  # advice that is for the command line
-                raise
-            raise AudioError(
-                "The song's audio is missing or has changed; relink it first."
-            ) from error
+        check_render(song, path, **job.keywords, allow_missing_glyphs=True, force=True)
         warnings = " ".join(lay_out(song).warnings(song.style.font))
         if warnings and not self._messages.ask(warnings, "Render Anyway"):
             return False
-        there = ", ".join(each.name for each in outputs_of(path, song, backing) if each.exists())
-        if there and not self._messages.ask(f"Replace {there}?", "Replace"):
+        there = [each for each in outputs_of(path, song, backing) if each.exists()]
+        if not self._messages.may_replace(there):
             return False
         self.render_song = partial(job, allow_missing_glyphs=True, force=bool(there))
         return True

@@ -9,8 +9,8 @@ from singline.app.editor.control.editing import Editing
 from singline.app.editor.control.modelling import Depth
 from singline.app.editor.session import Session
 from singline.app.editor.timeline.pointer import describe
-from singline.app.editor.timeline.view import clock, read_clock
 from singline.app.editor.widgets import Field, column, form, label, row
+from singline.core.base.clock import clock_text, read_clock
 from singline.core.song.lanes import set_singer
 from singline.core.song.marks import Edge
 from singline.core.song.parts import Level, Part, at_level, line_of, word_of
@@ -66,8 +66,8 @@ class Details(QWidget):
         word, span = word_of(session.song, self._word), session.span
         block = session.blocks.of(session.focus)
         self._summary.setText(describe(block, times=False) if block else f"“{word.text}”")
-        self.start.show_value(clock(span.start_ms) if span else "")
-        self.end.show_value(clock(span.end_ms) if span else "")
+        self.start.show_value(clock_text(span.start_ms, 3) if span else "")
+        self.end.show_value(clock_text(span.end_ms, 3) if span else "")
         self.syllables.show_value("|".join([syllable.text for syllable in word.syllables]))
         self.spoken.show_value(word.spoken or "")
         line = line_of(session.song, session.focus)

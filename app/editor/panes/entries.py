@@ -25,7 +25,7 @@ class Entry(NamedTuple):
 
 
 class EntryList(QListWidget):
-    """From the keyboard, Space shows a row, Enter presses its first button and Delete its last."""
+    """From the keyboard, Space shows a row, Enter presses its first button, Delete drops it."""
 
     clicked_through = Signal()
 
@@ -75,11 +75,12 @@ class EntryList(QListWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         entry = self.entries[self.currentRow()] if self.currentRow() >= 0 else Entry("", "", {})
-        buttons = [*entry.buttons.values()] or [tuple]
+        first = next(iter(entry.buttons.values()), None)
         keys = {
             Qt.Key.Key_Space: entry.show,
-            Qt.Key.Key_Return: buttons[0],
-            Qt.Key.Key_Delete: buttons[-1],
+            Qt.Key.Key_Return: first,
+            Qt.Key.Key_Enter: first,
+            Qt.Key.Key_Delete: entry.buttons.get("Dismiss") or entry.buttons.get("Cancel"),
             Qt.Key.Key_Escape: self.clicked_through.emit,
         }
         if act := keys.get(Qt.Key(event.key())):

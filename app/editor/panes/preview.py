@@ -16,7 +16,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from singline.app.editor.jobs import Job, Jobs
+from singline.app.editor.jobs import Jobs, Slot
 from singline.app.editor.panes.lettering import Lettering
 from singline.app.editor.panes.video import Wanted, serve_frames
 from singline.app.editor.player import Player
@@ -39,9 +39,8 @@ class Preview(QWidget):
         self.screen_layout: Layout | None = None
         self._session, self._player, self._jobs = session, player, jobs
         self._lettering = Lettering()
-        self._laying: Job | None = None
+        self._laying, self.decoding = Slot(jobs), Slot(jobs)
         self._video_path: str | None = None
-        self.decoding: list[Job] = []
         self._wanted: Wanted = SimpleQueue()
         self._frame = QImage()
         self._pictures: dict[tuple[str, int, int], QImage] = {}
@@ -103,10 +102,8 @@ class Preview(QWidget):
     def _picture(self, name: str, size: QSize, fit: Qt.AspectRatioMode) -> QImage:
         key = name, size.width(), size.height()
         if key not in self._pictures:
-            image, smooth = (
-                QImage(str(picture_path(name))),
-                Qt.TransformationMode.SmoothTransformation,
-            )
+            image = QImage(str(picture_path(name)))
+            smooth = Qt.TransformationMode.SmoothTransformation
             wanted = size * self.devicePixelRatioF()
             self._pictures[key] = image if image.isNull() else image.scaled(wanted, fit, smooth)
         return self._pictures[key]
@@ -117,19 +114,19 @@ class Preview(QWidget):
         self._settle.start(_SETTLE_TYPING_MS if typing else _SETTLE_MS)
 
     def _lay_out(self) -> None:
-        if self._laying in self._jobs.running:
+        if self._laying.job:
             self._settle.start()
             return
         song = self._session.song
-        self._laying = self._jobs.start("", partial(_laid_out, song), self._show, lambda _: None)
+        self._laying.start("", partial(_laid_out, song), self._show, lambda _: None)
         over_video = song.style.source_video and not song.style.background_picture
         path = song.recording.path if song.recording and over_video else None
         if path != self._video_path:
-            self._jobs.cancel(*self.decoding)
+            self.decoding.cancel()
             self._video_path, self._wanted, self._frame = path, SimpleQueue(), QImage()
             if path:
                 work = partial(serve_frames, Path(path), self._wanted, self._post_frame)
-                self.decoding = [self._jobs.start("", work, failed=lambda _: None)]
+                self.decoding.start("", work, failed=lambda _: None)
             self._show_moment()
 
     def _show(self, layout: Layout | None) -> None:
@@ -144,7 +141,7 @@ class Preview(QWidget):
         self.update()
 
     def _show_moment(self) -> None:
-        if any(job in self._jobs.running for job in self.decoding):
+        if self.decoding.job:
             width = round(self.screen_area().width() * self.devicePixelRatioF())
             self._wanted.put((self._player.position_ms, width))
         self.update()

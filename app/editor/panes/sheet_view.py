@@ -18,8 +18,8 @@ from PySide6.QtWidgets import QTextEdit, QWidget
 from singline.app.editor.player import Player
 from singline.app.editor.session import Session
 from singline.app.editor.theme import Theme, theme_of, tint
-from singline.app.editor.timeline.view import clock
 from singline.app.editor.widgets import scaled
+from singline.core.base.clock import clock_text
 from singline.core.song.document import Aside, AsideKind, Row
 from singline.core.song.parts import Level, Part
 from singline.core.song.sheet_map import SheetMap, TextRange
@@ -79,7 +79,7 @@ class SheetView(QTextEdit):
         if isinstance(row, Aside):
             return ("" if row.kind is AsideKind.BLANK else row.kind[:8]), theme.muted
         each = self._session.blocks.by_id[row.id]
-        start = "–" if each.start_ms is None else clock(each.start_ms, 1)
+        start = "–" if each.start_ms is None else clock_text(each.start_ms)
         if each.doubtful:
             return f"? {start}", theme.doubt
         return (f"✓ {start}", theme.pin) if row.reviewed else (start, theme.muted)

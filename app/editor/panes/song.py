@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from singline.app.editor.jobs import Jobs
 from singline.app.editor.player import Player
 from singline.app.editor.session import Session
-from singline.app.editor.timeline.view import clock, read_clock
 from singline.app.editor.widgets import Field, button, column, form, row
 from singline.core.audio.tags import track_names
+from singline.core.base.clock import clock_text, read_clock
 from singline.core.base.errors import AudioError
 
 
@@ -57,8 +57,10 @@ class SongPane(QWidget):
         self.title.show_value(song.title)
         self.artist.show_value(song.artist)
         self.language.show_value(song.language or "")
-        self.start.show_value(clock(recording.from_ms) if recording and recording.from_ms else "")
-        self.end.show_value(clock(recording.to_ms) if recording and recording.to_ms else "")
+        self.start.show_value(
+            clock_text(recording.from_ms, 3) if recording and recording.from_ms else ""
+        )
+        self.end.show_value(clock_text(recording.to_ms, 3) if recording and recording.to_ms else "")
         if (path := recording.path if recording else None) != self._listed:
             self._listed = path
             self._list_tracks(path, [])

@@ -2,10 +2,10 @@
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
+from PySide6.QtWidgets import QSizePolicy, QStatusBar
 
 from singline.app.editor.jobs import Job, Jobs
-from singline.app.editor.widgets import button, holding, label, row
+from singline.app.editor.widgets import StepBar, button, holding, label, row
 
 _SHOWN_MS = 8000
 
@@ -19,8 +19,7 @@ class Status(QStatusBar):
         self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.message.setIndent(8)
         self._step = label(muted=True)
-        self._bar = QProgressBar(textVisible=False)
-        self._bar.setAccessibleName("Progress")
+        self._bar = StepBar()
         self._bar.setFixedWidth(160)
         self.cancel = button("Cancel", self._cancel_job)
         self.cancel.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -63,5 +62,4 @@ class Status(QStatusBar):
             text, done, total, unit = job.step
             amount = f" · {done / 1e6:,.0f} of {total / 1e6:,.0f} MB" if unit == "bytes" else ""
             self._step.setText(text + amount)
-            self._bar.setRange(0, 1000 if total else 0)
-            self._bar.setValue(round(1000 * min(done / total, 1)) if total else 0)
+            self._bar.show_step(job.step)

@@ -10,8 +10,9 @@ from PySide6.QtGui import QBrush, QColor, QFont, QFontMetrics, QPainter, QPen
 from singline.app.editor.blocks import Block, Blocks
 from singline.app.editor.theme import Theme, blend, tint
 from singline.app.editor.timeline.rows import Row, Rows
-from singline.app.editor.timeline.view import GUTTER, View, clock
+from singline.app.editor.timeline.view import GUTTER, View
 from singline.app.editor.widgets import scaled
+from singline.core.base.clock import clock_text
 from singline.core.song.parts import Level, Part
 
 # Further out than this, in milliseconds a pixel, a level's blocks are too thin to tell apart.
@@ -39,7 +40,7 @@ class Painting:
         ticks = []
         for ms in range(int(view.start_ms // major) * major, int(view.end_ms) + 1, major):
             x = view.x_of(ms)
-            painter.drawText(QPointF(x + 4, row.bottom - 8), clock(ms, decimals))
+            painter.drawText(QPointF(x + 4, row.bottom - 8), clock_text(ms, decimals))
             for fifth in range(5):
                 at = x + fifth * major / 5 / view.ms_per_px
                 ticks.append(QLineF(at, row.bottom - (4 if fifth else 16), at, row.bottom - 1))

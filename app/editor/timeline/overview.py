@@ -8,8 +8,9 @@ from singline.app.editor.player import Player
 from singline.app.editor.session import Session
 from singline.app.editor.theme import theme_of, tint
 from singline.app.editor.timeline import sound
-from singline.app.editor.timeline.view import GUTTER, View, clock
+from singline.app.editor.timeline.view import GUTTER, View
 from singline.app.editor.widgets import scaled
+from singline.core.base.clock import clock_text
 
 _HEIGHT, _WAVE = 34, 26
 
@@ -85,6 +86,6 @@ class Overview(QWidget):
             painter.fillRect(0, 0, GUTTER, _HEIGHT, QColor(theme.window))
             painter.setFont(scaled(self.font(), 0.88))
             painter.setPen(QColor(theme.muted))
-            length = clock(view.duration_ms, 0)
+            length = clock_text(view.duration_ms, 0)
             painter.drawText(QRectF(8, 0, GUTTER, _HEIGHT), Qt.AlignmentFlag.AlignVCenter, length)
         return picture

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QToolTip
 from singline.app.editor.blocks import Block
 from singline.app.editor.timeline.canvas import Canvas
 from singline.app.editor.timeline.lanes import WIDEST
-from singline.app.editor.timeline.view import GUTTER, clock
+from singline.app.editor.timeline.view import GUTTER
+from singline.core.base.clock import clock_text
 from singline.core.song.marks import Edge
 from singline.core.song.parts import Level, at_level
 
@@ -40,6 +41,9 @@ class Timeline(Canvas):
         """For screen readers."""
         block = self.session.blocks.of(self.session.focus) if self.session.selection else None
         self.setAccessibleDescription(describe(block) if block else "")
+
+    def show_tip(self, event: QHelpEvent, text: str) -> None:
+        QToolTip.showText(event.globalPos(), text and f"<qt>{html.escape(text)}</qt>", self)
 
     def grip_at(self, point: QPointF) -> Grip | None:
         """In a lane, a block or one of its handles; over the sound, a word's marker."""
@@ -88,9 +92,7 @@ class Timeline(Canvas):
         point = event.position()
         if self._press is None:
             grip = self.grip_at(point)
-            shapes = Qt.CursorShape
-            on_block = shapes.OpenHandCursor if grip and grip.edge is None else shapes.SizeHorCursor
-            self.setCursor(on_block if grip else shapes.ArrowCursor)
+            self.setCursor(shape_for(grip.edge) if grip else Qt.CursorShape.ArrowCursor)
             return
         if not self._moving:
             if abs(point.x() - self._press.x()) < DRAG_PX:
@@ -145,8 +147,7 @@ class Timeline(Canvas):
                 self.view.zoom(1 + event.value(), self.view.ms_at(event.position().x()))
         elif isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
             grip = self.grip_at(QPointF(event.pos()))
-            tip = f"<qt>{html.escape(describe(grip.block))}</qt>" if grip else ""
-            QToolTip.showText(event.globalPos(), tip, self)
+            self.show_tip(event, describe(grip.block) if grip else "")
             return True
         return super().event(event)
 
@@ -160,10 +161,14 @@ class Timeline(Canvas):
             self.session.select(blocks[-1].part, blocks[0].part)
 
 
+def shape_for(edge: Edge | None) -> Qt.CursorShape:
+    return Qt.CursorShape.OpenHandCursor if edge is None else Qt.CursorShape.SizeHorCursor
+
+
 def describe(block: Block, *, times: bool = True) -> str:
     facts = [
         f"\u200e“{block.text}\u200e”",
-        *[f"{clock(block.start_ms)} to {clock(block.end_ms)}"] * times,
+        *[f"{clock_text(block.start_ms, 3)} to {clock_text(block.end_ms, 3)}"] * times,
     ]
     if block.start is None:
         facts.append("estimated")

@@ -70,6 +70,12 @@ class Roll(QObject):
         return self.wants_curve and self.finder is not None
 
     @property
+    def on_note(self) -> bool:
+        """Whether the selection is of notes, and not of words or lines."""
+        session = self._session
+        return self.is_open and bool(session.parts) and session.focus.level is Level.SYLLABLE
+
+    @property
     def grid(self) -> chart.Grid | None:
         """The beats of the chart that the song came from."""
         grid = chart.grid_of(chart.kept_headers(self._session.song))
@@ -142,10 +148,10 @@ class Roll(QObject):
 def _picks(lines: tuple[Line, ...], finder: Finder | None) -> list[Pick]:
     """A note with no pitch stands level with the one before it in its line, or else after."""
     picks: list[Pick] = []
-    height = finder.middle if finder else chart.MIDDLE_C
+    middle = finder.middle if finder else chart.MIDDLE_C
     for _, group in groupby(tune_of(Song(lines), finder), lambda sung: sung.part.line_id):
         notes = [(sung, at, note) for sung in group for at, note in enumerate(sung.notes)]
-        height = next((note.pitch for *_, note in notes if note.pitch is not None), height)
+        height = next((note.pitch for *_, note in notes if note.pitch is not None), middle)
         for sung, at, note in notes:
             height = height if note.pitch is None else note.pitch
             picks.append(Pick(sung, at, min(max(height, 0), 127)))

@@ -1,14 +1,13 @@
 """The mouse on the piano roll. It reports gestures, and leaves the rest to the timeline."""
 
-import html
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QMouseEvent
-from PySide6.QtWidgets import QToolTip
 
-from singline.app.editor.timeline.pointer import DRAG_PX, GRIP_PX, Timeline
-from singline.app.editor.timeline.view import GUTTER, clock
+from singline.app.editor.timeline.pointer import DRAG_PX, GRIP_PX, Timeline, shape_for
+from singline.app.editor.timeline.view import GUTTER
+from singline.core.base.clock import clock_text
 from singline.core.melody.curve import pitch_name
 from singline.core.melody.edits import Pick
 from singline.core.song.document import NoteKind, Source
@@ -72,12 +71,9 @@ class RollPointer(QObject):
         if isinstance(event, QContextMenuEvent):
             self.menu_wanted.emit(event.globalPos())
         elif isinstance(event, QHelpEvent):
-            tip = f"<qt>{html.escape(describe_note(grip.pick))}</qt>" if grip else ""
-            QToolTip.showText(event.globalPos(), tip, timeline)
+            timeline.show_tip(event, describe_note(grip.pick) if grip else "")
         elif event.type() == _Type.MouseMove:
-            shapes = Qt.CursorShape
-            on_note = shapes.OpenHandCursor if grip and grip.edge is None else shapes.SizeHorCursor
-            timeline.setCursor(on_note if grip else shapes.ArrowCursor)
+            timeline.setCursor(shape_for(grip.edge) if grip else Qt.CursorShape.ArrowCursor)
         elif event.type() in (_Type.MouseButtonPress, _Type.MouseButtonDblClick):
             return self._pressed(event, grip)
         return True
@@ -150,7 +146,7 @@ def describe_note(pick: Pick) -> str:
         f"\u200e“{pick.sung.text.strip() or '~'}\u200e”",
         "no pitch" if note.pitch is None else pitch_name(note.pitch),
         *[note.kind.value] * (note.kind is not NoteKind.NORMAL),
-        f"{clock(note.start_ms)} to {clock(note.end_ms)}",
+        f"{clock_text(note.start_ms, 3)} to {clock_text(note.end_ms, 3)}",
         _SETTERS.get(note.source, "imported"),
     ]
     return "  ·  ".join(facts)

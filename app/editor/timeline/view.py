@@ -1,10 +1,7 @@
 """Which stretch of the song is on screen."""
 
-import re
-
 from PySide6.QtCore import QObject, Signal
 
-from singline.core.base.errors import SinglineError
 from singline.core.song.document import Span
 
 GUTTER = 74  # pixels on the left, for the lanes' names
@@ -70,18 +67,3 @@ class View(QObject):
     def _set_scale(self, ms_per_px: float) -> None:
         widest = max(self.duration_ms / self.width, _USUAL_MS_PER_PX)
         self.ms_per_px = min(max(ms_per_px, _CLOSEST_MS_PER_PX), widest)
-
-
-def clock(ms: float, decimals: int = 3) -> str:
-    """`m:ss.mmm`"""
-    minutes, units = divmod(round(ms * 10**decimals / 1000), 60 * 10**decimals)
-    width = 3 + decimals if decimals else 2
-    return f"{minutes}:{units / 10**decimals:0{width}.{decimals}f}"
-
-
-def read_clock(text: str) -> int:
-    """Milliseconds from seconds, `m:ss.mmm` or `h:mm:ss`."""
-    if not re.fullmatch(r"([0-9]{1,3}:){0,2}[0-9]{1,5}([.,][0-9]*)?", text.strip()):
-        raise SinglineError(f"“{text}” is not a time; write it as 1:23.450.")
-    fields = text.replace(",", ".").split(":")[::-1]
-    return round(1000 * sum(float(field) * 60**at for at, field in enumerate(fields)))

@@ -20,7 +20,7 @@ def test_the_manual_lists_the_keys_of_the_action_table():
 
 
 def test_no_key_has_two_commands():
-    uses = Counter(key for action in ACTIONS.values() for key in action.keys.split())
+    uses = Counter((key, each.on_note) for each in ACTIONS.values() for key in each.keys.split())
     assert uses.most_common(1)[0][1] == 1
 
 

@@ -5,6 +5,7 @@ import sys
 import numpy as np
 import pytest
 import soundfile
+from msgspec.structs import replace
 from PySide6.QtCore import Qt
 
 from singline.core.audio.decode import read_mono
@@ -43,6 +44,16 @@ def test_saving_never_writes_an_imported_file(start, tmp_path, audio):
     user.press("Alt+Right", "Ctrl+S")
     assert lrc.read_text() == LRC
     assert open_project(tmp_path / "song.lrc.singline") == user.song
+
+
+def test_importing_a_timed_file_keeps_the_style_and_the_language(user, tmp_path):
+    (tmp_path / "other.lrc").write_text(LRC)
+    user.session.edit("Style", lambda song: replace(song, style=replace(song.style, size=99)))
+    user.will_answer(tmp_path / "other.lrc")
+    user.press("Ctrl+I")
+    user.settle()
+    assert user.song.lines[0].text == "first line"
+    assert (user.song.style.size, user.song.language) == (99, "en")
 
 
 def test_one_song_is_never_saved_over_another(user, project, audio, tmp_path):
@@ -128,11 +139,11 @@ def test_unsaved_work_survives_a_kill(start, project, home):
     with subprocess.Popen([sys.executable, "-c", KILLED, project], env=environment) as other:
         try:
             wait_until(lambda: list(home.glob("data/recovery/*.json")))
-            user.window.files.offer_recovery()
+            user.window.recovering.offer()
             assert not user.banners  # that window is still alive
         finally:
             other.kill()
-    user.window.files.offer_recovery()
+    user.window.recovering.offer()
     wait_until(lambda: "Counting" in user.banners)
     click_button(user.window.messages, "Recover")
     user.press("Ctrl+S")
@@ -198,3 +209,13 @@ def test_an_export_replaces_nothing_unasked(user, tmp_path):
     user.press("Ctrl+E")
     assert (tmp_path / "song.srt").read_text() == "mine"
     assert not (tmp_path / "song.lrc").exists()
+
+
+def test_quitting_during_an_export_asks(user, tmp_path):
+    user.window.jobs.hold(600_000)
+    user.will_answer(tick("srt"), "Cancel")
+    user.press("Ctrl+E")
+    assert not user.window.close()
+    user.window.jobs.hold(0)
+    user.settle()
+    assert "being exported" in user.asked[-1] and (tmp_path / "song.srt").exists()

@@ -42,11 +42,13 @@ def render(user, name, resolution="720p"):
 def test_the_preview_shows_what_is_rendered_while_renders_queue(user, tmp_path):
     user.desk.tabs.setCurrentIndex(3)
     user.fill(user.desk.song_pane.end, "3")
+    user.window.jobs.hold(600_000)  # or the first might finish while the others are asked for
     for name in "abc":
         render(user, tmp_path / name)
     renders = user.desk.renders
     user.press_entry(renders, "Rendering", "Cancel")
     user.press_entry(renders, "Waiting", "Cancel")
+    user.window.jobs.hold(0)
     user.press("Alt+Right")
     wait_until(lambda: not renders.unfinished)
     assert [each.outcome for each in renders.renders] == ["Cancelled", "Done", "Cancelled"]

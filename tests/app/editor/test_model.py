@@ -44,6 +44,8 @@ def test_a_song_is_dropped_pasted_aligned_and_exported(start, aligned, audio):
 def test_a_drag_re_solves_its_neighbours_but_no_pin_and_no_far_line(user):
     user.press("Right", "Right", "P")
     before = user.song
+    shown = []  # since the marks fade, perhaps before a busy machine has settled
+    user.window.dragging.gave_way.connect(shown.append)
     to_ms = word(before, "down").start.ms - word(before, "sailing").start.ms
     user.drag(user.point("sailing", 0), to_ms)
     user.settle()
@@ -51,7 +53,7 @@ def test_a_drag_re_solves_its_neighbours_but_no_pin_and_no_far_line(user):
     assert word(user.song, "down").start.ms > word(user.song, "sailing").start.ms + 40
     assert pins(before).items() <= pins(user.song).items()
     assert set(changed_lines(before, user.song)) <= {line.id for line in before.lines[:2]}
-    assert user.timeline.moved
+    assert any(shown)
     assert violations(user.song) == []
     user.press("Ctrl+Z")
     assert user.song == before

@@ -123,7 +123,7 @@ def test_an_audition_is_sample_exact(start, recorder, tmp_path):
 def test_the_tap_test_measures_latency_and_the_cursor_allows_for_it(user):
     def tap_late(dialog):
         click_button(dialog, "Tap Test")
-        dialog.player.play(dialog.player.passage._replace(start_ms=500 + BEAT_MS + 200, speed=0.01))
+        dialog.player.play(dialog.player.passage._replace(start_ms=500 + BEAT_MS + 200, speed=1e-4))
         for _ in range(TAPS):
             QTest.keyClick(dialog, " ")
         click_button(dialog, "Use")

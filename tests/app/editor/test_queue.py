@@ -74,6 +74,7 @@ def test_nothing_is_downloaded_unasked_and_a_run_can_be_stopped(start, tmp_path,
     wait_until(lambda: statuses(view)[0] == "Timing…")
     press(user, "Stop")
     assert statuses(view) == ["To time", "To time"]
+    press(user, "Change…", lambda dialog: (dialog.picker.radios["lyrics"].click(), dialog.accept()))
     press(user, "Start", "Cancel")
-    assert "needs to download" in user.asked[-1]
+    assert "needs to download the “lyrics” model" in user.asked[-1]
     assert statuses(view) == ["To time", "To time"]

@@ -34,6 +34,18 @@ def test_one_key_plays_each_doubtful_line_and_one_accepts_it(user):
     assert "No doubtful line" in user.status
 
 
+def test_going_on_while_a_line_plays_takes_the_cursor_along(user):
+    user.press("N", "Return", "Esc")
+    assert user.window.player.position_ms == user.session.span.start_ms > 8000
+
+
+def test_delete_dismisses_a_finding_but_accepts_no_line(user):
+    review = user.desk.review
+    wait_until(lambda: len(review.entries) == 4)
+    user.press("F8", "End", "Del", "Home", "Del")
+    assert (len(user.song.findings), any(line.reviewed for line in user.song.lines)) == (1, False)
+
+
 def test_a_finding_is_fixed_in_one_click_and_one_undo_step(user):
     before, review = user.song, user.desk.review
     user.press_entry(review, "Not in sheet", "Insert repeat")

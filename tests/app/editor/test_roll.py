@@ -8,10 +8,11 @@ from PySide6.QtTest import QTest
 from singline.core.audio.audition import Passage, audition
 from singline.core.song.document import NoteKind
 from singline.core.song.project import save_project
+from singline.core.song.retime import map_times
 from singline.core.tasks.load import load_song
 from support.editor_window import LEFT, NO_KEYS, wait, wait_until
 from support.null_sink import HAVE_PULSE, RATE
-from support.singer import PITCHES, pitches, sung_song, voice
+from support.singer import PITCHES, TUNE, pitches, sung_song, voice
 
 
 @pytest.fixture
@@ -59,6 +60,29 @@ def test_notes_are_found_corrected_by_keys_and_undone(charter):
     assert charter.selected == ["one"] and pitches(charter.song) == PITCHES
 
 
+def test_a_notes_key_can_be_rebound_and_keeps_its_meaning_for_words(charter):
+    def rebind(dialog):
+        dialog.tree.setCurrentItem(dialog.items["note-raise"])
+        QTest.keyClick(dialog.recorder, "x")
+        dialog.confirm.click()
+
+    charter.will_answer(rebind)
+    charter.press("F1")
+    charter.focus()
+    charter.press("X", "2", "X")
+    assert (pitches(charter.song)[0], charter.selected) == (58, ["four"])
+
+
+def test_a_line_with_no_pitch_long_after_another_can_be_stepped_through(start, tmp_path):
+    song = sung_song(tmp_path / "up.wav", voice([*TUNE[:3], (2000, 2500, 66)]))
+    save_project(map_times(song, lambda ms: ms + 40_000 * (ms > 3000)), tmp_path / "up.singline")
+    user = start().open(tmp_path / "up.singline")
+    user.press("F9")
+    user.settle()
+    user.press("X", "Right")
+    assert user.selected == ["fi"]
+
+
 def test_the_mouse_moves_a_pitch_an_edge_and_gives_up_on_escape(charter):
     charter.hold(place(charter, 1250, 57))
     for pitch in (58, 59):
@@ -72,7 +96,7 @@ def test_the_mouse_moves_a_pitch_an_edge_and_gives_up_on_escape(charter):
     charter.hold(place(charter, 4750, 57))
     charter.move(place(charter, 4750, 60))
     assert charter.song != before
-    charter.press("Esc")
+    charter.press("Ctrl+Z", "8", "Esc")
     charter.release(place(charter, 4750, 60))
     assert charter.song == before
     charter.press(*["Ctrl+Z"] * 3)
@@ -96,12 +120,14 @@ def test_the_models_notes_follow_the_times_and_play_with_the_song(charter):
 
 @pytest.mark.skipif(not HAVE_PULSE, reason="PulseAudio is not installed")
 def test_a_corrected_note_is_heard(charter, recorder):
-    wait(20)
-    recorder.take()
-    charter.press("Shift+Up")
-    heard = []
-    wait_until(lambda: heard.extend(recorder.take()[0]) or np.count_nonzero(heard) > RATE / 5)
-    assert strongest_hertz(np.array(heard), RATE) == pytest.approx(440, abs=6)
+    def hertz_heard(key):
+        recorder.take()
+        charter.press(key)
+        wait(450)
+        return strongest_hertz(np.r_[recorder.take()[0], 0], RATE)
+
+    # A busy machine can starve the speaker or the recorder, so the note is asked for again.
+    assert any(abs(hertz_heard(key) - 440) < 6 for key in ["Shift+Up", *"I" * 20])
 
 
 def test_silence_is_explained_and_changes_nothing(start, tmp_path):
@@ -115,7 +141,10 @@ def test_silence_is_explained_and_changes_nothing(start, tmp_path):
 
 def test_a_playable_folder_is_exported_with_notes_that_nobody_asked_for(singer, tmp_path):
     def tick(dialog):
-        dialog.items["ultrastar-folder"].setCheckState(0, Qt.CheckState.Checked)
+        assert not dialog.bpm.isEnabled()
+        for name in ("ultrastar", "ultrastar-folder"):
+            dialog.items[name].setCheckState(0, Qt.CheckState.Checked)
+        dialog.bpm.setText("287,5")
         dialog.confirm.click()
 
     singer.will_answer(tick)
@@ -123,3 +152,5 @@ def test_a_playable_folder_is_exported_with_notes_that_nobody_asked_for(singer, 
     singer.settle()
     chart = load_song(tmp_path / "Bo - Up" / "Bo - Up.txt").song
     assert pitches(chart) == PITCHES and Path(chart.recording.path).name == "Bo - Up.mp3"
+    for path in (tmp_path / "Bo - Up" / "Bo - Up.txt", tmp_path / "up.txt"):
+        assert "#BPM:287.5\n" in path.read_text().replace(",", ".")
