@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from singline.core.audio.decode import duration_ms, fingerprint
+from singline.core.audio.decode import fingerprint
 from singline.core.audio.tags import title_and_artist
 from singline.core.base.clock import clock_text
 from singline.core.base.errors import AudioError, LyricsError
@@ -17,9 +17,9 @@ from singline.core.base.progress import Progress
 from singline.core.models import listen as listening
 from singline.core.models.catalog import AUTO, MODELS
 from singline.core.models.hearing import Hearing
-from singline.core.render.footage import picture_size
 from singline.core.song.document import Recording, Song
 from singline.core.song.stems import Stems
+from singline.core.tasks.probe import probe
 from singline.core.tasks.recording import recording_of
 from singline.core.tasks.separate import ready_source, source_of, vocals_downloads
 from singline.core.text.language import detect_language
@@ -46,12 +46,13 @@ def attach_audio(
     content, old = fingerprint(path), song.recording
     if old and old.fingerprint == content and (track, from_ms, to_ms) == (None, None, None):
         track, from_ms, to_ms = old.track, old.from_ms, old.to_ms
-    from_ms, length_ms = from_ms or 0, duration_ms(path, track)
+    from_ms = from_ms or 0
+    length_ms, picture = probe(path, content, track)
     if from_ms >= min(length_ms, length_ms if to_ms is None else to_ms):
         raise AudioError(
             f"That part of {path} is empty; the whole is {clock_text(length_ms)} long."
         )
-    place, picture = str(path.resolve()), picture_size(path)
+    place = str(path.resolve())
     stems = old.stems if old and (old.fingerprint, old.track) == (content, track) else Stems()
     recording = Recording(place, content, length_ms, track, from_ms, to_ms, picture, stems)
     title, artist = title_and_artist(path)
