@@ -6,34 +6,30 @@ imported when a file is opened, which a run that finds everything in the cache n
 
 import hashlib
 import os
-from collections import deque
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from io import BufferedReader
+from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 import soxr
 from numpy.typing import NDArray
 
+from singline.core.audio.gaps import place
 from singline.core.base.clock import clock_text, ms_to_samples, samples_to_ms
 from singline.core.base.errors import AudioError
 from singline.core.base.progress import Progress
 
 if TYPE_CHECKING:
-    from av import VideoStream
+    from av import AudioFrame, VideoStream
     from av.container import InputContainer
 
 Samples = NDArray[np.float32]
 
 MAX_HOURS = 6
 _BLOCK_SAMPLES = 1 << 16
-# Matroska stamps packets to the millisecond, so smaller gaps are rounding, not missing sound.
-_CLOCK_SLACK_S = 0.005
-# Vorbis stamps one packet late where its block size changes, and transcoding copies that. Sound is
-# missing only if this many stamps in a row say so.
-_WITNESSES = 4
 _LEAST_SHARE = 0.9  # of the length in its header, below which a file is truncated
 _PIPED_WAV_BYTES = 0x7F000000  # programs that write to a pipe declare about 2 or 4 GB
 
@@ -61,20 +57,14 @@ class Track:
 
     def blocks(self, progress: Progress) -> Iterator[Samples]:
         """Stereo blocks, shaped (samples, 2), that join up from the container's time zero."""
-        pending: list[Samples] = []
-        given = position = 0
-        for piece in self._pieces():
-            pending.append(piece)
-            position += len(piece)
-            if position - given >= _BLOCK_SAMPLES:
-                self._check_length(position)
-                progress.step("Reading audio", samples_to_ms(position, self.rate), self.stated_ms)
-                yield np.concatenate(pending)
-                pending, given = [], position
+        position = 0
+        for block in self._pieces():
+            position += len(block)
+            self._check_length(position)
+            progress.step("Reading audio", samples_to_ms(position, self.rate), self.stated_ms)
+            yield block
         if not position:
             raise AudioError(f"{self._path} holds no sound that can be decoded.")
-        if pending:
-            yield np.concatenate(pending)
 
     def measure_ms(self) -> int:
         """The length by the packets, since headers may be absent, guessed or left by a cut file."""
@@ -104,57 +94,45 @@ class Track:
         return 0 if guessed else stated_s
 
     def _pieces(self) -> Iterator[Samples]:
-        """The sound, with silence wherever the stamps say that some is missing."""
         filled = 0
-        for late, samples in _confirmed(self._frames()):
-            # A late stamp means a delayed track or lost packets. An early one is a chained
-            # stream or a bad stamp, where players carry straight on.
-            if (gap := late - filled) > _CLOCK_SLACK_S * self.rate:
-                self._check_length(late)
-                for done in range(0, gap, _BLOCK_SAMPLES):
-                    yield np.zeros((min(_BLOCK_SAMPLES, gap - done), 2), np.float32)
-                filled = late
-            yield samples
+        placed = place(self._frames(), self._zero_s)
+        for (missing_s, _), run in groupby(placed, lambda each: (each.missing_s, each.shape)):
+            missing = round(missing_s * self.rate)
+            self._check_length(missing)
+            for done in range(filled, missing, _BLOCK_SAMPLES):
+                yield np.zeros((min(_BLOCK_SAMPLES, missing - done), 2), np.float32)
+            filled = missing
+            yield from self._stereo(each.frame for each in run)
 
-    def _frames(self) -> Iterator[tuple[int, Samples]]:
-        """Each with how many samples its stamp lies beyond the sound that was decoded before it."""
+    def _frames(self) -> Iterator["AudioFrame"]:
         import av
 
-        resampler, shape = None, None
-        decoded = late = 0
         for packet in self._container.demux(self._stream):
-            try:
-                frames = packet.decode()
-            except av.FFmpegError:
-                continue  # the next packet's stamp says how much silence stands in for it
-            for frame in frames:
-                assert isinstance(frame, av.AudioFrame)
-                if shape != (shape := (frame.format.name, frame.layout.name, frame.sample_rate)):
-                    resampler = av.AudioResampler("flt", "stereo", self.rate)
-                assert resampler
-                if frame.time is not None:
-                    late = round((frame.time - self._zero_s) * self.rate) - decoded
-                for stereo in resampler.resample(frame):
-                    decoded += stereo.samples
-                    yield late, np.asarray(stereo.to_ndarray(), np.float32).reshape(-1, 2)
+            with suppress(av.FFmpegError):  # the next stamp says how much silence stands in for it
+                yield from cast("list[AudioFrame]", packet.decode())
+
+    def _stereo(self, frames: Iterable["AudioFrame"]) -> Iterator[Samples]:
+        """Frames of one shape. Converting them one by one would take longer than decoding."""
+        import av
+
+        held, resampler = av.AudioFifo(), av.AudioResampler("flt", "stereo", self.rate)
+
+        def converted(frame: "AudioFrame | None") -> Iterator[Samples]:
+            for stereo in resampler.resample(frame):
+                yield np.asarray(stereo.to_ndarray(), np.float32).reshape(-1, 2)
+
+        for frame in frames:
+            frame.pts = None
+            held.write(frame)
+            if held.samples >= _BLOCK_SAMPLES:
+                yield from converted(held.read())
+        if held.samples:
+            yield from converted(held.read())
+        yield from converted(None)
 
     def _check_length(self, samples: int) -> None:
         if samples > MAX_HOURS * 3600 * self.rate:
             raise AudioError(f"{self._path} is longer than the limit of {MAX_HOURS} hours.")
-
-
-def _confirmed(frames: Iterator[tuple[int, Samples]]) -> Iterator[tuple[int, Samples]]:
-    """No frame later than the few that follow it."""
-    lates: deque[int] = deque()
-    waiting: deque[Samples] = deque()
-    for late, samples in frames:
-        lates.append(late)
-        waiting.append(samples)
-        if len(waiting) == _WITNESSES:
-            yield min(lates), waiting.popleft()
-            lates.popleft()
-    for samples in waiting:
-        yield min(lates), samples
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 A copy differs in the lyrics alone: the sound and every other tag keep their bytes.
 """
 
+import os
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -49,7 +50,8 @@ def title_and_artist(path: Path) -> tuple[str, str]:
     """From the tags, or else from a name such as `03 - Artist - Title.mp3`."""
     tags = _tags(path)
     title, artist = (tags.title or "").strip(), (tags.artist or tags.albumartist or "").strip()
-    name = _TRACK_NUMBER.sub("", path.stem.replace("_", " ")).strip()
+    stem = os.fsencode(path.stem).decode(errors="replace")  # a name need not be valid Unicode
+    name = _TRACK_NUMBER.sub("", stem.replace("_", " ")).strip()
     named_artist, dash, named_title = name.partition(" - ")
     if not dash:
         named_artist, named_title = "", name

@@ -101,3 +101,14 @@ def test_vorbis_blocks_of_changing_size_leave_no_hole_even_when_transcoded(tmp_p
     ffmpeg("-i", path, tmp_path / "b.m4a")
     for each in (path, tmp_path / "b.m4a"):
         assert beeps_ms(each) == pytest.approx([1000, 8000], abs=2)
+
+
+def test_a_stream_that_changes_its_rate_and_channels_keeps_the_clock(tmp_path):
+    bare = ("-write_xing", "0", "-id3v2_version", "0")
+    first, second = (
+        made(tmp_path, "a.mp3", *bare),
+        made(tmp_path, "b.mp3", *bare, "-ac", "2", rate=32_000),
+    )
+    (tmp_path / "both.mp3").write_bytes(first.read_bytes() + second.read_bytes())
+    expected = [*beeps_ms(first), *[duration_ms(first) + ms for ms in beeps_ms(second)]]
+    assert beeps_ms(tmp_path / "both.mp3") == pytest.approx(expected, abs=40)

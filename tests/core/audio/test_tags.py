@@ -110,6 +110,7 @@ def test_audio_under_the_wrong_suffix_is_not_tagged(tmp_path):
     [
         ("03 - Us - Tide.wav", ("Tide", "Us")),
         ("Us_-_Tide.wav", ("Tide", "Us")),
+        ("Caf\udce9.wav", ("Caf\ufffd", "")),
         ("07 Tide.wav", ("Tide", "")),
         ("99 Boats.wav", ("99 Boats", "")),
     ],
