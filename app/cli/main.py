@@ -1,5 +1,7 @@
 """The `singline` command. Each subcommand is imported only when it runs."""
 
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -81,6 +83,7 @@ def main(arguments: list[str] | None = None) -> None:
             # Lyrics outrun any code page, which is what Windows would use for a file or a pipe.
             encoding = stream.encoding if stream.isatty() else "utf-8"
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
+    atexit.register(gc.freeze)  # else leaving walks through every object of every library
     # On Windows, click would take `Song [Live].mp3` for a pattern.
     cli(arguments, windows_expand_args=False)
 

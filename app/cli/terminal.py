@@ -19,7 +19,9 @@ def say(message: str) -> None:
 
 @contextmanager
 def progress_display() -> Iterator[Progress]:
-    with _bar() if sys.stderr.isatty() else _log() as progress:
+    with ExitStack() as stack:
+        display = _Display(stack)
+        progress = Progress(display.show, display.notice)
         try:
             yield progress
         except KeyboardInterrupt:
@@ -27,49 +29,49 @@ def progress_display() -> Iterator[Progress]:
             raise
 
 
+class _Display:
+    """The bar waits for a step of known length, so that a quick job never loads rich."""
+
+    def __init__(self, stack: ExitStack) -> None:
+        self._stack = stack
+        self._bar: bars.Progress | None = None
+        self._logged: set[tuple[str, int]] = set()
+
+    def show(self, step: Step) -> None:
+        if not self._bar and step.total and sys.stderr.isatty():
+            self._bar = self._stack.enter_context(_new_bar())
+        if self._bar:
+            _draw(self._bar, step)
+        else:
+            self._log(step)
+
+    def notice(self, message: str) -> None:
+        if self._bar:
+            self._bar.console.print(message, soft_wrap=True)
+        else:
+            say(message)
+
+    def _log(self, step: Step) -> None:
+        tenth = int(10 * step.done / step.total) if step.unit == "bytes" and step.total else 0
+        if (step.label, tenth) not in self._logged:
+            self._logged.add((step.label, tenth))
+            say(f"{step.label}... {_megabytes(step)}".rstrip())
+
+
 def _megabytes(step: Step) -> str:
     return f"{step.done / 1e6:,.0f} of {step.total / 1e6:,.0f} MB" if step.unit == "bytes" else ""
 
 
-@contextmanager
-def _log() -> Iterator[Progress]:
-    shown: set[tuple[str, int]] = set()
-
-    def show(step: Step) -> None:
-        tenth = int(10 * step.done / step.total) if step.unit == "bytes" and step.total else 0
-        if (step.label, tenth) not in shown:
-            shown.add((step.label, tenth))
-            say(f"{step.label}... {_megabytes(step)}".rstrip())
-
-    yield Progress(show, say)
+def _draw(bar: "bars.Progress", step: Step) -> None:
+    if [task.description for task in bar.tasks] != [step.label]:
+        for finished in bar.task_ids:
+            bar.remove_task(finished)
+        bar.add_task(step.label, total=step.total or None, size="")
+    task, total = bar.task_ids[0], step.total or None
+    bar.update(task, completed=step.done, total=total, size=_megabytes(step))
 
 
-@contextmanager
-def _bar() -> Iterator[Progress]:
-    """It appears at the first step, so that a job with none does not wait for rich to load."""
-    display: bars.Progress | None = None
-
-    def show(step: Step) -> None:
-        nonlocal display
-        display = display or stack.enter_context(_display())
-        if [task.description for task in display.tasks] != [step.label]:
-            for finished in display.task_ids:
-                display.remove_task(finished)
-            display.add_task(step.label, total=step.total or None, size="")
-        task, total = display.task_ids[0], step.total or None
-        display.update(task, completed=step.done, total=total, size=_megabytes(step))
-
-    def notice(message: str) -> None:
-        if display:
-            display.console.print(message, soft_wrap=True)
-        else:
-            say(message)
-
-    with ExitStack() as stack:
-        yield Progress(show, notice)
-
-
-def _display() -> "bars.Progress":
+def _new_bar() -> "bars.Progress":
     from rich import progress as bars
     from rich.console import Console
 

@@ -1,6 +1,6 @@
 """Measures timing, transcripts and melody on labelled songs."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from singline.core.learn import scores
 from singline.core.learn.labelled import Labelled, labelled_songs, meta_of
 from singline.core.learn.normal import word_error_rate
 from singline.core.learn.pitch_scores import melody_figures, pitch_folders
+from singline.core.models.catalog import FAST, FAST_LANGUAGES, candidates
 from singline.core.models.listen import keeping_encoder
 from singline.core.song.document import Song
 from singline.core.tasks.align import align_song
@@ -66,10 +67,6 @@ def timing_of(song: Labelled, timed: Song) -> Result:
     return Result(f"{song.name} ({timed.model})", song.group, figures, errors)
 
 
-def measured(songs: Sequence[Labelled], timed: Callable[[Labelled], Song]) -> list[Result]:
-    return [timing_of(song, timed(song)) for song in songs]
-
-
 def by_group(results: Sequence[Result]) -> dict[str, dict[str, float]]:
     groups: dict[str, list[dict[str, float]]] = {}
     for result in results:
@@ -88,14 +85,23 @@ def _results(
             shares = melody_figures(song.folder, timed, progress, device=device)
             if shares:
                 yield Measure.MELODY, _percent(song.name, song.group, shares)
-    if Measure.WORDS in measures:
+    language = song.truth.language or "en"
+    if Measure.WORDS in measures and not _can_write(model, language, progress, device):
+        progress.notice(f"The fast model cannot write {language}, so its words are not measured.")
+    elif Measure.WORDS in measures:
         try:  # from the sound alone: it is not even told the language
             bare = Song(recording=song.untimed.recording)
             heard = transcribe_song(bare, progress, model=model, device=device)
         except NoSinging:
             heard = Song()
-        rate = word_error_rate(_text(song.untimed), _text(heard), song.truth.language or "en")
+        rate = word_error_rate(_text(song.untimed), _text(heard), language)
         yield Measure.WORDS, _percent(song.name, song.group, {"word errors": rate})
+
+
+def _can_write(model: str, language: str, progress: Progress, device: str) -> bool:
+    if language in FAST_LANGUAGES or is_whisper(model, progress, device):
+        return True
+    return candidates(model, None, device)[0] != FAST.name
 
 
 def _text(song: Song) -> str:

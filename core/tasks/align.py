@@ -20,7 +20,7 @@ from singline.core.models.hearing import Hearing
 from singline.core.song.document import Recording, Song
 from singline.core.song.stems import Stems
 from singline.core.tasks.probe import probe
-from singline.core.tasks.recording import recording_of
+from singline.core.tasks.recording import end_ms_of, recording_of
 from singline.core.tasks.separate import ready_source, source_of, vocals_downloads
 from singline.core.text.language import detect_language
 
@@ -94,8 +94,7 @@ def check_lyrics(song: Song) -> None:
     if not letters:
         raise LyricsError("The lyrics have no words to time.")
     recording = recording_of(song)
-    length_ms = min(recording.to_ms or recording.duration_ms, recording.duration_ms)
-    length_ms -= recording.from_ms
+    length_ms = end_ms_of(recording) - recording.from_ms
     if letters > MAX_LETTERS_A_SECOND * length_ms / 1000:
         raise LyricsError(
             f"The lyrics have {sum(1 for _ in song.words):,} words, more than "

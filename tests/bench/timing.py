@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from singline.core.align.aligner import Aligner
 from singline.core.align.head import evidence_of, load_head
 from singline.core.base.progress import Progress
-from singline.core.learn.evaluate import by_group, measured
+from singline.core.learn.evaluate import by_group, timing_of
 from singline.core.learn.labelled import labelled_songs
 from singline.core.learn.scores import errors_of, gross_errors_doubted
 from singline.core.song.document import FindingKind, Source, Stamp
@@ -70,7 +70,7 @@ def close_share(lines, true_lines):
 
 
 def accuracy(songs, aligners):
-    results = measured(songs, lambda song: aligners[song.name].align(song.untimed, QUIET))
+    results = [timing_of(song, aligners[song.name].align(song.untimed, QUIET)) for song in songs]
     for group, figures in by_group(results).items():
         print(group, {name: round(value, 1) for name, value in figures.items()})
     print(

@@ -1,12 +1,11 @@
 """Options that say which model listens, to what, and where it runs."""
 
-import math
-import re
 from typing import TypedDict
 
 import click
 
 from singline.app.cli.options import FILE, Decorator, grouped
+from singline.core.base.clock import read_clock
 from singline.core.models.catalog import AUTO
 from singline.core.models.devices import DEVICE_NAMES
 from singline.core.tasks.listening import Listening
@@ -50,12 +49,7 @@ class Part(TypedDict):
 
 
 def _time(context: click.Context, option: click.Parameter, text: str | None) -> int | None:
-    if text is None:
-        return None
-    if not re.fullmatch(r"(\d{1,4}:){0,2}\d{1,6}(\.\d*)?", text):
-        raise click.BadParameter("give seconds, m:ss or h:mm:ss.")
-    parts = reversed(text.split(":"))
-    return round(1000 * math.fsum(float(part) * 60**place for place, part in enumerate(parts)))
+    return None if text is None else read_clock(text)
 
 
 part_options = grouped(

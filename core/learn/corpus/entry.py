@@ -9,7 +9,7 @@ from singline.core.base.progress import Progress
 from singline.core.learn.corpus.score import score_of
 from singline.core.learn.corpus.segments import cuts_of
 from singline.core.learn.corpus.sound import wav_bytes
-from singline.core.learn.corpus.sources import Source, has_times
+from singline.core.learn.corpus.sources import Source
 from singline.core.learn.corpus.splits import sketch_of
 from singline.core.learn.labelled import meta_of
 from singline.core.learn.normal import normalised
@@ -75,7 +75,7 @@ def make_entry(listening: Listening, source: Source, progress: Progress) -> tupl
 
 def _timed(source: Source, listening: Listening, progress: Progress) -> Song:
     song = load_song(source.lyrics).song
-    corrected = source.is_project and has_times(song)
+    corrected = source.is_project and song.has_times
     if source.lyrics.stem.lower() == "lyrics":
         song = in_language(song, meta_of(source.lyrics.parent).language)
     song = _with_recording(song, source, corrected)

@@ -11,7 +11,6 @@ from singline.core.base.errors import SinglineError
 from singline.core.base.progress import Progress
 from singline.core.batch.finding import find_songs
 from singline.core.models.store import digest
-from singline.core.song.document import Song
 from singline.core.song.project import SUFFIX
 from singline.core.tasks.load import load_song
 
@@ -50,14 +49,10 @@ def find_sources(folder: Path, progress: Progress, *, skip: Path) -> tuple[list[
     return sorted(sources, key=lambda source: source.id), bare
 
 
-def has_times(song: Song) -> bool:
-    return any(line.start_ms is not None for line in song.lines)
-
-
 def _timed_recording(project: Path) -> Path | None:
     with suppress(SinglineError, OSError):  # it is reported when its turn comes
         song = load_song(project).song
-        if song.recording and has_times(song) and Path(song.recording.path).is_file():
+        if song.recording and song.has_times and Path(song.recording.path).is_file():
             return Path(song.recording.path).resolve()
     return None
 

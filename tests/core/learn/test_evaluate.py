@@ -23,6 +23,11 @@ def test_word_errors_are_counted_against_the_sheet(tmp_path):
     ((header, song, _),) = tables(tmp_path, "--measure", "words")
     assert header.endswith("word errors %") and 50 <= float(song.split()[-1]) < 65
 
+    (tmp_path / "meta.json").write_text('{"language": "ja"}')
+    arguments = ["evaluate", str(tmp_path), "--measure", "words", "--model", "fast"]
+    refused = CliRunner().invoke(cli, arguments)
+    assert "cannot write ja" in refused.stderr and not refused.stdout
+
 
 def test_pitch_is_measured_where_there_are_no_words(tmp_path):
     seconds = np.arange(32_000) / 16_000
