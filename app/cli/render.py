@@ -52,7 +52,8 @@ def command(
     """Make a karaoke video from a project or any timed file."""
     song = with_audio(files.opened(source, encoding), source, audio)
     song, sound = with_backing(song, backing, accompaniment, separator)
-    check_places(outputs_of(output, song, sound), force=force, protected=[source])
+    paths = outputs_of(output, song, sound)
+    check_places(paths, force=force, protected=[source])
     with progress_display() as progress:
         remarks = render(
             styling.applied_to(song, force=force),
@@ -64,4 +65,5 @@ def command(
             allow_missing_glyphs=allow_missing_glyphs,
             force=force,
         )
-        report_written(output, remarks, progress)
+        for path in paths:
+            report_written(path, remarks if path == output else (), progress)
