@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from io import BufferedReader
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 import numpy as np
 import soxr
@@ -109,7 +109,7 @@ class Track:
 
         for packet in self._container.demux(self._stream):
             with suppress(av.FFmpegError):  # the next stamp says how much silence stands in for it
-                yield from cast("list[AudioFrame]", packet.decode())
+                yield from packet.decode()
 
     def _stereo(self, frames: Iterable["AudioFrame"]) -> Iterator[Samples]:
         """Frames of one shape. Converting them one by one would take longer than decoding."""

@@ -43,7 +43,7 @@ def _lateness(
     recent: deque[float] = deque([0.0], maxlen=_WITNESSES)
     due_s = zero_s
     for frame in frames:
-        recent.append(recent[-1] if frame.pts is None else frame.time - due_s)
+        recent.append(recent[-1] if (stamp_s := frame.time) is None else stamp_s - due_s)
         due_s += frame.samples / frame.sample_rate
         waiting.append(frame)
         if len(waiting) == _WITNESSES:
