@@ -88,6 +88,12 @@ class Format(NamedTuple):
     reader: Reader | None = None  # None where another format's reader covers it
     timed: bool = True  # there is nothing to write for a song with no times
     worded_twin: str = ""  # its variant that keeps word times, as a user is told of it
+    spelt_suffix: str = ""  # the usual one, where its own program wants capitals
+
+    @property
+    def suffix(self) -> str:
+        """For a file that Singline names."""
+        return self.spelt_suffix or self.suffixes[0]
 
 
 def skipped(line: int | None, what: str, text: str) -> Problem:

@@ -208,4 +208,5 @@ FORMAT = Format(
         {Feature.LINE_ENDS, Feature.WORDS, Feature.WORD_ENDS, Feature.SYLLABLES, Feature.VOICES}
     ),
     reader=Reader(lambda file: _SIGN.match(file.text), _read, 'first row File type = "ooTextFile"'),
+    spelt_suffix=".TextGrid",
 )

@@ -6,7 +6,6 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QFileDialog,
-    QHeaderView,
     QLayout,
     QLineEdit,
     QTreeWidget,
@@ -61,7 +60,8 @@ class Export(Dialog):
                 self._offer(name, capitalised(format.title), suffix, format)
             if format is ultrastar.FORMAT and session.song.recording:
                 self._offer(_CHART_FOLDER, "UltraStar song, ready to play", "a folder", format)
-        self.formats.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
+        # Qt's own measure leaves out the style sheet's padding.
+        self.formats.setColumnWidth(0, self.formats.sizeHintForColumn(0) + 24)
         self.formats.setColumnWidth(1, 90)
         self.bpm = QLineEdit(placeholderText="For UltraStar; else one that suits the song")
         self.formats.itemChanged.connect(self._enable_bpm)
@@ -69,7 +69,7 @@ class Export(Dialog):
         where = row(self.folder, button("Choose…", self._choose_folder))
         fields: dict[str, QWidget | QLayout] = {"Folder": where, "Name": self.name, "BPM": self.bpm}
         self.arrange("Export", "Export", self.formats, form(fields))
-        self.resize(880, 560)
+        self.resize(960, 600)
         self.formats.setFocus()
 
     def settle(self) -> bool:
@@ -151,7 +151,7 @@ def _suffix(format: Format, song: Song) -> str:
     if format is embedded.FORMAT:
         own = Path(song.recording.path).suffix.lower() if song.recording else ""
         return f".lyrics{own}" if own in format.suffixes else ""
-    return "" if SUFFIX in format.suffixes else format.suffixes[0]
+    return "" if SUFFIX in format.suffixes else format.suffix
 
 
 def _write_file(

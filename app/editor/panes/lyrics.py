@@ -53,10 +53,15 @@ class Lyrics(SheetView):
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        keys = QKeySequence.StandardKey
         if event.key() == Qt.Key.Key_Escape:
             self.left.emit()
-        elif event.matches(QKeySequence.StandardKey.InsertLineSeparator):
+        elif event.matches(keys.InsertParagraphSeparator) or event.matches(
+            keys.InsertLineSeparator
+        ):
+            # In an empty row Qt would drop the row's spacing instead of starting another.
             self.insertPlainText("\n")
+            self.ensureCursorVisible()
         else:
             super().keyPressEvent(event)
 

@@ -45,9 +45,9 @@ def test_text_comes_back_exactly_as_typed(start):
     composed = QInputMethodEvent()
     composed.setCommitString("よ")
     QApplication.sendEvent(user.desk.lyrics, composed)
-    user.press("Shift+Return")
+    user.press("Shift+Return", "Return", "Enter")
     user.settle()
-    assert user.song.sheet == text + "よ\n"
+    assert user.song.sheet == text + "よ\n\n\n"
 
 
 def test_caret_and_selection_follow_each_other_past_an_emoji(user):
