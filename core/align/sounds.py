@@ -91,7 +91,7 @@ _RULES = {
     "nl": [(r"ch|g", "h"), (r"ij", "ei"), (r"oe", "u"), (r"ie", "i"), (r"w", "v")],
     "pl": [(r"sz|cz|rz", "S"), (r"ch", "h"), (r"c", "s"), (r"w", "v")],
     "tr": [(r"ch|sh|c|ç|j", "S")],
-    "ja": [(r"j", "S")],
+    "ja": [(r"j", "S"), (r"(?<=o)u", "o"), (r"(?<=e)i", "e")],
     "ko": [(r"j", "S"), (r"eo", "o"), (r"eu", "u"), (r"ae", "e")],
     "zh": [(r"[jqx]", "S"), (r"c(?!h)", "s")],
 }
@@ -114,12 +114,14 @@ _EVERYWHERE = [
 def sounds_of(syllables: tuple[str, ...], language: str | None) -> tuple[tuple[int, ...], ...]:
     """Each syllable's classes. One with any letter at all gets at least one."""
     text = " ".join(map(_rewrite(language), "".join(syllables).split(" ")))
-    found, done = [], 0
+    found, done, last = [], 0, ""
     for syllable in syllables:
         letters = [letter for letter in text[done : done + len(syllable)] if letter in SOUNDS]
         if syllable.strip() and not letters:
-            letters = [next((letter for letter in syllable if letter in VOWELS), "e")]
+            held = last if last in VOWELS and syllable in VOWELS else ""
+            letters = [held or next((letter for letter in syllable if letter in VOWELS), "e")]
         found.append(tuple(map(SOUNDS.index, letters)))
+        last = "".join(letters[-1:])
         done += len(syllable)
     return tuple(found)
 
