@@ -47,7 +47,7 @@ class Ctc:
         self.context = _CONTEXT_S * RATE // self.hop
         self.blank = settings.blank
         self.delimiter = settings.delimiter
-        self._input = settings.input
+        self.input = settings.input
         self._vocabulary = settings.vocabulary
         self._heads = load_file(folder / HEADS)
         # Where a vocabulary has both cases, the lower one comes later and wins.
@@ -56,7 +56,7 @@ class Ctc:
         self.alphabet = frozenset(self._ids)
 
     def features(self, window: Floats) -> Floats:
-        return self._input(window)
+        return np.asarray(self.input(window), np.float32)
 
     def finish(self, outputs: Tracks) -> Tracks:
         hidden = outputs["hidden"]

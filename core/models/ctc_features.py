@@ -1,15 +1,20 @@
-"""The inputs that CTC encoders take, as their transformers feature extractors make them."""
+"""The inputs that CTC encoders take, as their transformers feature extractors make them.
+
+`xp` is NumPy or torch, so that a GPU can make its own inputs for a whole batch of windows.
+"""
 
 from functools import cache
+from types import ModuleType
+from typing import Any
 
 import msgspec
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from singline.core.models.features import FFT, HOP
-from singline.core.models.hearing import RATE, Array, Floats
+from singline.core.models.hearing import RATE, Floats
 
 _TAPS = 400
+_TAPER = (np.hanning(_TAPS) ** 0.85).astype(np.float32)
 
 
 class Waveform(msgspec.Struct, frozen=True, tag=True):
@@ -17,8 +22,8 @@ class Waveform(msgspec.Struct, frozen=True, tag=True):
 
     normalise: bool
 
-    def __call__(self, window: Floats) -> Floats:
-        return _standardised(window, ddof=0) if self.normalise else window
+    def __call__(self, sound: Any, xp: ModuleType = np) -> Any:
+        return _standardised(sound, xp, axis=-1, correction=0) if self.normalise else sound
 
 
 class Filterbank(msgspec.Struct, frozen=True, tag=True):
@@ -27,22 +32,27 @@ class Filterbank(msgspec.Struct, frozen=True, tag=True):
     bands: int
     stride: int
 
-    def __call__(self, window: Floats) -> Floats:
-        frames = sliding_window_view(window.astype(np.float64) * 2**15, _TAPS)[::HOP]
-        frames = frames - frames.mean(axis=1, keepdims=True)
-        frames -= 0.97 * np.concatenate([frames[:, :1], frames[:, :-1]], axis=1)
-        spectrum = np.fft.rfft(frames * np.hanning(_TAPS) ** 0.85, FFT)
-        energy = (spectrum.real**2 + spectrum.imag**2) @ _kaldi_filters(self.bands)
-        mel = _standardised(np.log(np.maximum(energy, 2**-23)), ddof=1)
-        return mel[: len(mel) - len(mel) % self.stride].reshape(-1, self.bands * self.stride)
+    def __call__(self, sound: Any, xp: ModuleType = np) -> Any:
+        firsts = xp.arange(0, sound.shape[-1] - _TAPS + 1, HOP, device=sound.device)
+        frames = sound[..., firsts[:, None] + xp.arange(_TAPS, device=sound.device)] * 2**15
+        frames = frames - frames.mean(axis=-1, keepdims=True)
+        frames = frames - 0.97 * xp.concatenate([frames[..., :1], frames[..., :-1]], axis=-1)
+        spectrum = xp.fft.rfft(frames * xp.asarray(_TAPER, device=sound.device), FFT)
+        filters = xp.asarray(_kaldi_filters(self.bands), device=sound.device)
+        energy = (spectrum.real**2 + spectrum.imag**2) @ filters
+        mel = _standardised(xp.log(energy.clip(2**-23)), xp, axis=-2, correction=1)
+        rows = len(firsts) // self.stride
+        return mel[..., : rows * self.stride, :].reshape(*sound.shape[:-1], rows, -1)
 
 
 Input = Waveform | Filterbank
 
 
-def _standardised(values: Array, ddof: int) -> Floats:
-    deviation = np.sqrt(values.var(axis=0, ddof=ddof) + 1e-7)
-    return np.asarray((values - values.mean(axis=0)) / deviation, np.float32)
+def _standardised(values: Any, xp: ModuleType, axis: int, correction: int) -> Any:
+    # Less the largest first, or rounding in the mean would become a signal in digital silence.
+    values = values - xp.amax(values, axis=axis, keepdims=True)
+    variance = xp.var(values, axis=axis, correction=correction, keepdims=True)
+    return (values - values.mean(axis=axis, keepdims=True)) / xp.sqrt(variance + 1e-7)
 
 
 @cache

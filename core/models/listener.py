@@ -8,9 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from singline.core.base.progress import Progress
+from singline.core.models.ctc import Ctc
 from singline.core.models.devices import Device, cores
 from singline.core.models.features import HOP, boundary_mel
-from singline.core.models.hearing import RATE, Array, Floats, Hearing, Tracks
+from singline.core.models.hearing import RATE, Array, Engine, Floats, Hearing, Tracks
 from singline.core.models.running import explained, in_lanes
 from singline.core.models.store import Converted
 from singline.core.models.windows import Window, second_tries, windows
@@ -33,7 +34,7 @@ class Listener:
         self._batch = device.batch
         with explained(self._name):
             self._engine = model.engine()
-            self._encoder = _load_encoder(model, device)
+            self._encoder = _load_encoder(model, self._engine, device)
 
     def hear(self, samples: Floats, progress: Progress) -> Hearing:
         engine = self._engine
@@ -68,9 +69,9 @@ class Listener:
         return [alike[first : first + self._batch] for first in range(0, len(alike), self._batch)]
 
     def _encode(self, samples: Floats, progress: Progress, batch: list[Window]) -> list[Tracks]:
-        features = [self._engine.features(_cut(samples, window)) for window in batch]
+        sounds = [_cut(samples, window) for window in batch]
         pieces: list[Tracks] = []
-        for window, outputs in zip(batch, self._encoder(features, progress), strict=True):
+        for window, outputs in zip(batch, self._encoder(sounds, progress), strict=True):
             # Some encoders give a frame fewer than their window holds: the last one stands in.
             kept = np.arange(window.kept.start, window.kept.stop)
             tracks = self._engine.finish(outputs)
@@ -78,14 +79,21 @@ class Listener:
         return pieces
 
 
-def _load_encoder(model: Converted, device: Device) -> Encoder:
+def _load_encoder(model: Converted, engine: Engine, device: Device) -> Encoder:
+    """One that takes windows of sound."""
+    encoder: Encoder
     if device.uses_torch:
         from singline.core.models.torch_encoder import TorchEncoder
 
-        return TorchEncoder(Path(model.manifest.checkpoint), model.manifest.family, device)
-    from singline.core.models.cpu_encoder import CpuEncoder
+        checkpoint, family = Path(model.manifest.checkpoint), model.manifest.family
+        if isinstance(engine, Ctc):
+            return TorchEncoder(checkpoint, family, device, engine.input)
+        encoder = TorchEncoder(checkpoint, family, device)
+    else:
+        from singline.core.models.cpu_encoder import CpuEncoder
 
-    return CpuEncoder(model.folder)
+        encoder = CpuEncoder(model.folder)
+    return lambda sounds, progress: encoder(list(map(engine.features, sounds)), progress)
 
 
 def _cut(samples: Floats, window: Window) -> Floats:

@@ -8,6 +8,7 @@ import numpy as np
 import torch
 
 from singline.core.base.progress import Progress
+from singline.core.models.ctc_features import Input
 from singline.core.models.devices import Device
 from singline.core.models.hearing import Floats, Tracks
 from singline.core.models.store import Family
@@ -15,11 +16,16 @@ from singline.core.models.torch_nets import Net
 
 
 class TorchEncoder:
-    def __init__(self, checkpoint: Path, family: Family, device: Device) -> None:
+    """Given an `input`, it takes windows of sound and makes their features on the device."""
+
+    def __init__(
+        self, checkpoint: Path, family: Family, device: Device, input: Input | None = None
+    ) -> None:
+        self._input = input
         self._device = device.kind
         self._dtype: torch.dtype = getattr(torch, device.precision)
         self._net = Net(checkpoint, family, self._dtype).to(self._device)
-        self._turn = Lock()  # one batch at a time, while other threads make the next features
+        self._turn = Lock()  # one batch at a time, while other threads get the next ready
         self._progress = Progress()
         for module in self._net.modules():
             if isinstance(module, torch.nn.Linear | torch.nn.Conv1d):
@@ -32,7 +38,8 @@ class TorchEncoder:
 
     def _run(self, batch: Sequence[Floats]) -> list[Tracks]:
         try:
-            features = torch.from_numpy(np.stack(batch)).to(self._device, self._dtype)
+            given = torch.from_numpy(np.stack(batch)).to(self._device)
+            features = (self._input(given, torch) if self._input else given).to(self._dtype)
             last, inner = (output.cpu().float().numpy() for output in self._net(features))
         except torch.OutOfMemoryError:
             if len(batch) == 1:

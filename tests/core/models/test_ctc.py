@@ -42,6 +42,15 @@ def test_features_match_transformers(length):
     np.testing.assert_allclose(Waveform(True)(sound), waves.input_values[0], atol=1e-4)
 
 
+@pytest.mark.parametrize("features", [Filterbank(80, 2), Waveform(True)])
+def test_torch_makes_the_same_features_for_a_batch_and_none_of_silence(features):
+    sounds = read_mono(DEMO_AUDIO, RATE, Progress(), from_ms=2000)[:48_000].reshape(3, -1).copy()
+    sounds[2] = 0
+    made = features(torch.from_numpy(sounds), torch)
+    np.testing.assert_allclose(made, [features(sound) for sound in sounds], atol=2e-3)
+    assert not made[2].any()
+
+
 @pytest.fixture(scope="module")
 def sharp(tmp_path_factory):
     """A checkpoint in which attention and distance matter, its input and its plain outputs."""
