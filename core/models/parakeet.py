@@ -5,7 +5,6 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
 from singline.core.base.clock import samples_to_ms
@@ -35,7 +34,9 @@ class Parakeet:
 
     def __init__(self, folder: Path) -> None:
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._tables = load_file(folder / "tables.safetensors")
+        self._tables: dict[str, Floats] = {
+            path.stem: np.asarray(np.load(path, mmap_mode="r")) for path in folder.glob("*.npy")
+        }
         self._embedding = self._tables["decoder.embedding.weight"]
         self.blank = len(self._embedding) - 1  # the joint's rows after it are durations
         self.joint_weight: Floats = self._tables["joint.head.weight"]

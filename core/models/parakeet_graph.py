@@ -2,29 +2,32 @@
 
 import math
 import shutil
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from safetensors.numpy import save_file
 
 from singline.core.base.progress import Progress
 from singline.core.models.checkpoint import Checkpoint, Weights
 from singline.core.models.graph import Graph
 from singline.core.models.hearing import RATE
+from singline.core.models.idle_units import without_idle_units
 from singline.core.models.parakeet import HOP, INNER_LAYERS
 from singline.core.models.stages import FEATURES
 from singline.core.models.windows import WINDOW_S
 
 _MAX_FRAMES = WINDOW_S * RATE // HOP
 _CHANNELS_AT_ONCE = 16  # all of the first convolution's would take 100 MB a window
+_QUERY_BLOCKS = 4  # each scores only the distances that its own frames have
 
 
 def write_tables(checkpoint: Checkpoint, folder: Path) -> None:
     """The tokenizer, the prediction network and the joint network, which every device needs."""
     shutil.copyfile(checkpoint.folder / "tokenizer.json", folder / "tokenizer.json")
-    names = [name for name in checkpoint.files if name.startswith(("decoder.", "joint."))]
-    save_file({name: checkpoint.tensor(name) for name in names}, folder / "tables.safetensors")
+    for name in checkpoint.files:
+        if name.startswith(("decoder.", "joint.")):
+            np.save(folder / f"{name}.npy", checkpoint.tensor(name))
 
 
 def write_encoder(checkpoint: Checkpoint, graph: Graph, progress: Progress) -> None:
@@ -77,10 +80,11 @@ class _Attention:
         waves = np.stack([np.sin(angles), np.cos(angles)], axis=-1)
         self.positions = waves.reshape(-1, width).astype(np.float32)
         self.frames = graph.op("Shape", x, start=1, end=2)
-        self.first = graph.op("Sub", [_MAX_FRAMES], self.frames)
-        self.last = graph.op("Add", [_MAX_FRAMES], self.frames)
-        self.skew_from = graph.op("Sub", self.frames, [1])
-        self.skewed = graph.op("Concat", [1, heads], self.frames, [-1], axis=0)
+        self.far = graph.op("Add", [_MAX_FRAMES], self.frames)
+        self.edges = [
+            graph.op("Div", graph.op("Mul", self.frames, [block]), [_QUERY_BLOCKS])
+            for block in range(_QUERY_BLOCKS + 1)
+        ]
 
     def __call__(self, x: str, weights: Weights) -> str:
         graph = self.graph
@@ -97,13 +101,23 @@ class _Attention:
         graph = self.graph
         keys = self.positions @ weights("self_attn.relative_k_proj.weight").T
         keys = keys.reshape(len(keys), self.heads, -1).transpose(1, 2, 0)
-        table = graph.slice(graph.constant(keys / keys.shape[1] ** 0.5), 2, self.first, self.last)
+        table = graph.constant(keys / keys.shape[1] ** 0.5)
         query = graph.op("Add", query, weights("self_attn.bias_v").ravel())
         query = graph.op("Reshape", query, [0, 0, self.heads, -1])
-        by_distance = graph.op("MatMul", graph.op("Transpose", query, perm=[0, 2, 1, 3]), table)
-        # Reading rows of 2n scores as rows of 2n - 1 shifts each by one: distance becomes position.
+        query = graph.op("Transpose", query, perm=[0, 2, 1, 3])
+        scores = [self._block_scores(query, table, *block) for block in pairwise(self.edges)]
+        return graph.op("Concat", *scores, axis=2)
+
+    def _block_scores(self, query: str, table: str, first: str, last: str) -> str:
+        graph, rows = self.graph, self.graph.op("Sub", last, first)
+        keys = graph.slice(
+            table, 2, graph.op("Sub", [_MAX_FRAMES], last), graph.op("Sub", self.far, first)
+        )
+        by_distance = graph.op("MatMul", graph.slice(query, 2, first, last), keys)
+        # Reading rows of n scores as rows of n - 1 shifts each by one: distance becomes position.
         flat = graph.op("Reshape", by_distance, [self.heads, -1])
-        skewed = graph.op("Reshape", graph.slice(flat, 1, self.skew_from, [-1]), self.skewed)
+        flat = graph.slice(flat, 1, graph.op("Sub", rows, [1]), [-1])
+        skewed = graph.op("Reshape", flat, graph.op("Concat", [1, self.heads], rows, [-1], axis=0))
         return graph.slice(skewed, 3, [0], self.frames)
 
 
@@ -112,8 +126,9 @@ def _block(graph: Graph, x: str, weights: Weights, attention: _Attention) -> str
         return graph.layer_norm(x, weights(f"norm_{name}.weight"), weights(f"norm_{name}.bias"))
 
     def half_feed_forward(x: str, name: str) -> str:
-        hidden = graph.silu(graph.linear(norm(x, name), weights(f"{name}.linear1.weight")))
-        return graph.linear(hidden, weights(f"{name}.linear2.weight") / 2)
+        matrices = (weights(f"{name}.linear{n}.weight") for n in (1, 2))
+        widening, narrowing = without_idle_units(*matrices)
+        return graph.linear(graph.silu(graph.linear(norm(x, name), widening)), narrowing / 2)
 
     x = graph.op("Add", x, half_feed_forward(x, "feed_forward1"))
     x = graph.op("Add", x, attention(norm(x, "self_att"), weights))

@@ -20,7 +20,7 @@ from singline.core.models.parakeet import INNER_LAYERS, Parakeet
 from singline.core.models.windows import WINDOW_S
 
 # Raise this whenever converted files or hearings would come out differently.
-PIPELINE_VERSION = 2
+PIPELINE_VERSION = 3
 
 Family = Literal["parakeet", "ctc", "whisper"]
 

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 import torch
@@ -11,6 +13,7 @@ from singline.core.models.cpu_encoder import CpuEncoder
 from singline.core.models.devices import DEVICES
 from singline.core.models.graph import Graph
 from singline.core.models.hearing import RATE
+from singline.core.models.idle_units import without_idle_units
 from singline.core.models.listen import hear_samples
 from singline.core.models.parakeet import INNER_LAYERS
 from singline.core.models.prepare import prepare
@@ -60,6 +63,15 @@ def test_the_real_weights_hear_the_same_in_int8_as_in_torch():
     original, converted = (hear_samples(sound, "fast", Progress(), x) for x in ("cpu-fp32", "cpu"))
     for name in ("frames", "inner"):
         assert cosine(converted.tracks[name], original.tracks[name]) > 0.99
+
+
+def test_idle_units_are_left_out_of_the_weights_that_they_were_found_in_alone():
+    model = prepare("fast", DEVICES["cpu"], Progress())
+    weights = Checkpoint(Path(model.manifest.checkpoint)).under("encoder.layers.15.feed_forward1")
+    widening, narrowing = weights("linear1.weight"), weights("linear2.weight")
+    fewer = without_idle_units(widening, narrowing)
+    assert len(fewer[0]) == fewer[1].shape[1] < 0.8 * len(widening)
+    assert len(without_idle_units(widening, narrowing * 1.01)[0]) == len(widening)
 
 
 def test_features_match_transformers():
