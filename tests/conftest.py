@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 from hypothesis.internal.conjecture import providers
 
 from singline.app.editor.system import has_screen
+from singline.core.base.folders import cache_folder
 
 settings.register_profile(
     "seeded",
@@ -19,6 +20,9 @@ settings.load_profile("seeded")
 # Hypothesis also draws literals from whichever of our modules are imported, so that its examples
 # would depend on the tests that a worker ran before. It has no setting for that.
 providers._get_local_constants = providers.Constants
+
+# Tests make homes of their own, each of which would compile the loops again.
+os.environ.setdefault("NUMBA_CACHE_DIR", str(cache_folder()))
 
 if "PYTEST_XDIST_WORKER" in os.environ:
     os.environ.setdefault("OMP_NUM_THREADS", "1")  # each worker has one core

@@ -11,13 +11,14 @@ from singline.core.align import extras, findings, lanes
 from singline.core.align.bands import banded
 from singline.core.align.confidence import confidences, doubted
 from singline.core.align.ctc_lattice import CtcLattice
-from singline.core.align.head import STEP_MS, Evidence, evidence_of
+from singline.core.align.head import STEP_MS, Evidence, remembered_evidence
 from singline.core.align.lattice import Lattice
 from singline.core.align.likeness import hinted_by_pins
+from singline.core.align.long_vowels import with_long_vowels_shared
 from singline.core.align.passage import Passage
 from singline.core.align.placing import clear, place
 from singline.core.align.refine import refine
-from singline.core.align.script import Phrase, phrases_of
+from singline.core.align.script import Script
 from singline.core.align.search import Found, search, with_hints_on_time
 from singline.core.align.sifting import sift
 from singline.core.align.transducer_lattice import TransducerLattice
@@ -27,7 +28,7 @@ from singline.core.base.progress import Progress
 from singline.core.models.ctc import Ctc
 from singline.core.models.hearing import RATE, Floats, Heard, Hearing, logistic
 from singline.core.models.parakeet import Parakeet
-from singline.core.song.document import Finding, Line, Song, Span
+from singline.core.song.document import Finding, Song, Span
 from singline.core.text.language import detect_language
 from singline.core.text.paragraphs import break_at_pauses
 from singline.core.text.syllables import syllabify_line
@@ -50,9 +51,10 @@ class Aligner:
         self.hearing = hearing
         self._origin_ms = origin_ms
         self._whole = Span(origin_ms, origin_ms + samples_to_ms(hearing.samples, RATE))
-        self._evidence = evidence or evidence_of(hearing)
+        self._evidence = evidence or remembered_evidence(hearing)
         self._lattice = _lattice_for(hearing, self._evidence)
         self._voice = _voice_of(hearing, self._evidence)
+        self._phrases = Script(hearing.engine).phrases
         self._warm = False
 
     def warm(self, song: Song) -> None:
@@ -119,9 +121,6 @@ class Aligner:
         words = self.hearing.engine.transcribe(self.hearing.tracks, 0, self.hearing.frames)
         return tuple(Heard(text, start + shift, end + shift) for text, start, end in words)
 
-    def _phrases(self, song: Song, lines: Sequence[Line], *, backing: bool = False) -> list[Phrase]:
-        return phrases_of(lines, self.hearing.engine, song.language, backing=backing)
-
     def _passages(self, song: Song, chosen: Collection[int], *, backing: bool) -> Iterator[Passage]:
         origin = self._origin_ms
         for lines, span in lanes.runs(song.lines, chosen, self._whole, backing=backing):
@@ -134,7 +133,7 @@ class Aligner:
                 yield with_hints_on_time(banded(passage, self._lattice), self._lattice)
 
     def _time(self, song: Song, passage: Passage, found: Sequence[Found]) -> Song:
-        refined = refine(passage, found, self._evidence)
+        refined = with_long_vowels_shared(passage.words, refine(passage, found, self._evidence))
         return place(song, passage, refined, confidences(passage, found, refined).tolist())
 
     def _time_all(self, song: Song, chosen: Collection[int], *, backing: bool) -> Song:
@@ -145,8 +144,9 @@ class Aligner:
     def _extras(self, song: Song, fits: Sequence[float]) -> Iterator[Finding]:
         origin, hearing = self._origin_ms, self.hearing
         covered = [_shifted(span, -origin) for word in song.words if (span := word.span)]
-        phrases = self._phrases(song, song.lines)
-        for span in extras.uncovered(self._voice, covered) if fits else ():
+        spans = list(extras.uncovered(self._voice, covered)) if fits else []
+        phrases = self._phrases(song, song.lines) if spans else []
+        for span in spans:
             first, last = (min(int(ms / hearing.frame_ms), hearing.frames) for ms in span)
             words = [word.text for word in hearing.engine.transcribe(hearing.tracks, first, last)]
             repeats = extras.repeated_in(span, phrases, self._lattice, float(np.mean(fits)))

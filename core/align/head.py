@@ -4,6 +4,7 @@ This runs it in NumPy. `core.learn.network` is the same network in torch, for tr
 """
 
 import hashlib
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from importlib.resources import files
@@ -14,8 +15,10 @@ from safetensors.numpy import load_file
 
 from singline.core.align.sounds import SILENCE
 from singline.core.base.folders import data_folder
+from singline.core.models import cache
 from singline.core.models.features import HOP as MEL_HOP
 from singline.core.models.hearing import RATE, Array, Floats, Hearing
+from singline.core.models.store import digest
 
 STEP = 320  # samples
 STEP_MS = STEP * 1000 // RATE
@@ -60,14 +63,31 @@ def own_head_path(model: str) -> Path:
 
 def head_for(model: str) -> Weights:
     """The user's own head for this model, or else the shipped one, or else the one for any."""
+    return load_head(_head_path(model))
+
+
+def _head_path(model: str) -> Path:
     shipped = Path(str(files("singline.resources"))) / "heads"
     named = {path.stem: path for path in shipped.iterdir()}
     paths = (own_head_path(model), named.get(model), named[ANY_MODEL])
-    return load_head(next(path for path in paths if path and path.exists()))
+    return next(path for path in paths if path and path.exists())
 
 
 def load_head(path: Path) -> Weights:
     return {name: array.astype(np.float32) for name, array in load_file(path).items()}
+
+
+def remembered_evidence(hearing: Hearing) -> Evidence:
+    """`evidence_of`, kept beside a hearing that is in the cache."""
+    if hearing.key is None:
+        return evidence_of(hearing)
+    makers = (Path(__file__), _head_path(hearing.model), _head_path(ANY_MODEL))
+    key = digest(hearing.key, [zlib.crc32(path.read_bytes()) for path in makers])
+    if arrays := cache.load(key):
+        return Evidence(**arrays)
+    evidence = evidence_of(hearing)
+    cache.save(key, vars(evidence))
+    return evidence
 
 
 def evidence_of(

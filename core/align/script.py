@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from singline.core.align import sounds
 from singline.core.models.hearing import Engine
-from singline.core.song.document import Line, Source, Stamp, Word
+from singline.core.song.document import Line, Song, Source, Stamp, Word
 from singline.core.song.marks import slots_of
 from singline.core.text.spoken import spoken_line
 
@@ -50,11 +50,21 @@ class Phrase(NamedTuple):
         return any(s.stamp and s.stamp.source in (Source.PERSON, Source.TAP) for s in slots)
 
 
-def phrases_of(
-    lines: Iterable[Line], engine: Engine, language: str | None, *, backing: bool
-) -> list[Phrase]:
-    phrases = (_phrase(line, engine, language, backing) for line in lines)
-    return [phrase for phrase in phrases if phrase.words]
+class Script:
+    """Spells lines for one model, and each again only once it has changed."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._kept: dict[tuple[int, str | None, bool], Phrase] = {}
+
+    def phrases(self, song: Song, lines: Iterable[Line], *, backing: bool = False) -> list[Phrase]:
+        found = []
+        for line in lines:
+            key = line.id, song.language, backing
+            if key not in self._kept or self._kept[key].line != line:
+                self._kept[key] = _phrase(line, self._engine, song.language, backing)
+            found.append(self._kept[key])
+        return [phrase for phrase in found if phrase.words]
 
 
 def _phrase(line: Line, engine: Engine, language: str | None, backing: bool) -> Phrase:

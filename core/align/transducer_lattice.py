@@ -6,9 +6,9 @@ blank at each frame. Between tokens the path holds the last sound, or rests, as 
 
 import math
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
-import numba
 import numpy as np
 
 from singline.core.align.head import Evidence, steps_per_frame
@@ -16,6 +16,7 @@ from singline.core.align.lattice import Laid, Place
 from singline.core.align.script import Phrase
 from singline.core.align.sounds import SILENCE
 from singline.core.align.trellis import START, Arc, Trellis
+from singline.core.models.compiled import Loop
 from singline.core.models.hearing import Array, Floats, Hearing
 from singline.core.models.parakeet import Parakeet
 
@@ -57,6 +58,8 @@ _MOST_HELD = 0.4  # so that a long vowel elsewhere cannot draw a word to it
 _HEAD_DOUBT = 0.1
 _LEVEL_TOKENS = 32
 _ROUGH_MATCH = 6.0  # how far above the lyric's mean logit a token begins to stand out
+
+_joint = Loop(__name__, "joint")
 
 
 class TransducerLattice:
@@ -167,29 +170,18 @@ class TransducerLattice:
             self._states.update(zip(new, self._engine.predict(new), strict=True))
         return [self._states[line] for line in lines]
 
-    def _score(self, token: int, state: Floats, first: int, last: int) -> tuple[Floats, Floats]:
+    def _score(self, token: int, state: Floats, first: int, last: int) -> Floats:
+        """Two rows: the log chances of the token, and of the blank."""
         weight, bias, blank = self._engine.joint_weight, self._engine.joint_bias, self._engine.blank
         frames, rivals = self._encoded[first:last], self._rivals[first:last]
-        lean = float(bias[token] - bias[blank])
-        return _joint(frames, rivals, state, weight[token] - weight[blank], lean)
+        lean = np.append(weight[token] - weight[blank], bias[token] - bias[blank])
+        scores = np.empty((2, len(frames)), np.float32)
+        _joint(frames, rivals, state, lean, scores)
+        return scores
 
 
+@cache
 def _gap_score(gap: _Gap, frames: int) -> float:
     length = frames + 0.5
     surprise = (math.log(length / gap.usual_frames) / gap.spread) ** 2 / 2
     return -_WEIGHTS.gap * (surprise + math.log(length * gap.spread * math.sqrt(math.tau)))
-
-
-@numba.njit(cache=True, nogil=True, fastmath=True)
-def _joint(
-    frames: Floats, rivals: Floats, state: Floats, weight: Floats, bias: float
-) -> tuple[Floats, Floats]:
-    """The log chances of a token and of the blank, among those two and each frame's rivals."""
-    emit, blank = np.empty(len(frames), np.float32), np.empty(len(frames), np.float32)
-    for frame in range(len(frames)):
-        odds = np.float32(bias)
-        for unit in range(len(state)):
-            odds += max(frames[frame, unit] + state[unit], np.float32(0)) * weight[unit]
-        blank[frame] = -math.log(1 + math.exp(float(odds)) + math.exp(float(rivals[frame])))
-        emit[frame] = max(odds + blank[frame], -30)
-    return emit, blank

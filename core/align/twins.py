@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from statistics import median
 
 import numpy as np
 
@@ -26,7 +27,7 @@ def hinted_by_twins(passage: Passage, found: Sequence[Found]) -> Passage:
         guide = max(twins, key=lambda words: (pinned[words].sum(), fits[words].mean()))
         for words in twins:
             apart = times[words] - times[guide]
-            offset = min(apart, key=lambda ms: np.median(np.abs(apart - ms)))
+            offset = min(apart, key=lambda ms: median(np.abs(apart - ms).tolist()))
             agreeing = np.abs(apart - offset) < _AGREE_MS
             guided = pinned[guide].any() or fits[words].mean() < fits[guide].mean() - _CLEARER_BY
             if guided and 0.5 <= agreeing.mean() < 1 and np.isnan(hints[words]).all():

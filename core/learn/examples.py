@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from singline.core.align.head import STEP_MS, head_inputs
-from singline.core.align.script import phrases_of
+from singline.core.align.script import Script
 from singline.core.align.sounds import SILENCE, VOWELS
 from singline.core.align.trellis import START, Arc, Trellis
 from singline.core.learn.labelled import Labelled
@@ -62,7 +62,7 @@ class Example:
 def example_of(song: Labelled, hearing: Hearing, scale: float = 1, shift_ms: float = 0) -> Example:
     """The hearing may be of a `Variation` of the song's recording."""
     truth, exact = syllabify(song.truth), song.chart is None
-    phrases = phrases_of(truth.lines, hearing.engine, truth.language, backing=False)
+    phrases = Script(hearing.engine).phrases(truth, truth.lines)
     words = [(span, sung) for p in phrases for sung in p.words if (span := sung.word.span)]
     words.sort(key=lambda word: word[0])
     origin = truth.recording.from_ms if truth.recording else 0

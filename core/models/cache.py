@@ -1,5 +1,6 @@
-"""Hearings on disk. Any entry may be missing, damaged or unwritable: that only costs time.
+"""Arrays on disk, such as hearings.
 
+Any entry may be missing, damaged or unwritable: that only costs time.
 An entry is a header that lists its arrays, the arrays themselves, and a CRC of all that.
 """
 
@@ -33,14 +34,13 @@ def hearings_folder() -> Path:
     return cache_folder() / "hearings"
 
 
-def load(key: str) -> dict[str, Array] | None:
+def load(key: str, folder: Path | None = None) -> dict[str, Array] | None:
     """The arrays saved under a key, mapped into memory."""
-    path = hearings_folder() / key
+    path = (folder or hearings_folder()) / key
     try:
         if not _is_intact(path):
             return None
-        # Copy-on-write, so that compiled code meets the same type as in a fresh hearing.
-        data = np.asarray(np.memmap(path, mode="c"))
+        data = np.asarray(np.memmap(path, mode="r"))
     except OSError:
         return None
     with suppress(OSError):
@@ -52,11 +52,12 @@ def load(key: str) -> dict[str, Array] | None:
     return arrays
 
 
-def save(key: str, arrays: Mapping[str, Array]) -> None:
+def save(key: str, arrays: Mapping[str, Array], folder: Path | None = None) -> None:
+    folder = folder or hearings_folder()
     with suppress(OSError, OutputError):
-        hearings_folder().mkdir(parents=True, exist_ok=True)
-        trim(hearings_folder(), MAX_BYTES - sum(array.nbytes for array in arrays.values()))
-        with replacing(hearings_folder() / key) as draft, draft.open("wb") as file:
+        folder.mkdir(parents=True, exist_ok=True)
+        trim(folder, MAX_BYTES - sum(array.nbytes for array in arrays.values()))
+        with replacing(folder / key) as draft, draft.open("wb") as file:
             crc = 0
             for piece in _pieces(arrays):
                 file.write(piece)

@@ -61,6 +61,7 @@ class Hearing:
     tracks: Tracks
     mel: Array  # `features.boundary_mel` of the same sound
     samples: int
+    key: str | None = None  # its name in the cache, under which what follows from it is kept too
 
     @property
     def frames(self) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import ContextVar, Token
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -73,9 +74,10 @@ def hear(
     while not wait([loading], _POLL_S).done:
         progress.step("Loading the model")
     hearing = loading.result().hear(samples, progress)
-    if use_cache:
-        remember(source, hearing, device)
-    return hearing
+    if not use_cache:
+        return hearing
+    remember(source, hearing, device)
+    return replace(hearing, key=_key(source, converted, place))
 
 
 def remember(source: Source, hearing: Hearing, device: str = "auto") -> None:
@@ -163,8 +165,8 @@ def _key(source: Source, model: store.Converted, device: Device) -> str:
 
 
 def _recall(source: Source, model: store.Converted, device: Device) -> Hearing | None:
-    tracks = cache.load(_key(source, model, device))
+    tracks = cache.load(key := _key(source, model, device))
     if tracks is None:
         return None
     mel, samples = tracks.pop(_MEL), int(tracks.pop(_SAMPLES)[0])
-    return Hearing(model.manifest.name, model.engine(), tracks, mel, samples)
+    return Hearing(model.manifest.name, model.engine(), tracks, mel, samples, key)

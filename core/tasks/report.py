@@ -24,6 +24,8 @@ def summary(song: Song) -> list[str]:
             lines.append(f"{label}: {finding.message}")
     if hidden := sum(max(0, count - _SHOWN_OF_A_KIND) for count in seen.values()):
         lines.append(f"And {hidden} more to check, listed in the window and by --report.")
+    if not song.findings:
+        lines.append("No line is doubtful.")
     return lines
 
 

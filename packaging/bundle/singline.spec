@@ -54,7 +54,7 @@ analysis = Analysis(
         *UNUSED,
         *[name for name in packages_distributions() if name != "singline" and not is_qt(name)],
     ],
-    # numba keeps what it has compiled under the path of the source, so that must be a real file.
+    # Compiled loops are stored under a digest of their source, so that must be a real file.
     module_collection_mode={"singline.core.align": "py", "singline.core.models": "py"},
 )
 archive = PYZ(analysis.pure)

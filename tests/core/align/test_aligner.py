@@ -12,7 +12,7 @@ from singline.core.align.aligner import Aligner
 from singline.core.align.head import evidence_of
 from singline.core.align.likeness import hinted_by_pins
 from singline.core.align.passage import Passage
-from singline.core.align.script import phrases_of
+from singline.core.align.script import Script
 from singline.core.base.errors import Cancelled
 from singline.core.base.progress import Progress
 from singline.core.models.hearing import Hearing
@@ -217,7 +217,7 @@ def test_a_pin_guides_the_same_word_where_the_sound_repeats(aligner, rows, again
     twice = rearranged(aligner, (0, 6.24), again)
     song, hearing = align(rearranged(aligner, *[(0, 6.24)] * 2), rows[:1] * 2), twice.hearing
     pin_ms, second = int(starts(song)[3]) + 400, len(song.lines[0].words) + 3
-    phrases = phrases_of(pinned(song, 3, pin_ms).lines, hearing.engine, "en", backing=False)
+    phrases = Script(hearing.engine).phrases(song, pinned(song, 3, pin_ms).lines)
     passage = Passage.of(phrases, 0, Span(0, 12_480))
     found = [SimpleNamespace(ms=ms) for ms in starts(song)]
     hints = hinted_by_pins(passage, found, evidence_of(hearing)).hints

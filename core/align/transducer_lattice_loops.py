@@ -1,0 +1,23 @@
+"""The inner loop of `transducer_lattice`."""
+
+import math
+
+import numba
+import numpy as np
+
+from singline.core.models.compiling import STANDALONE
+from singline.core.models.hearing import Floats
+
+
+@numba.njit(fastmath=True, **STANDALONE)
+def joint(frames: Floats, rivals: Floats, state: Floats, weight: Floats, out: Floats) -> None:
+    """The log chances of a token and of the blank, among those two and each frame's rivals.
+
+    `weight` is the token's less the blank's, and ends with the bias.
+    """
+    for frame in range(len(frames)):
+        odds = weight[-1]
+        for unit in range(len(state)):
+            odds += max(frames[frame, unit] + state[unit], np.float32(0)) * weight[unit]
+        blank = -math.log(1 + math.exp(float(odds)) + math.exp(float(rivals[frame])))
+        out[0, frame], out[1, frame] = max(odds + blank, -30), blank
