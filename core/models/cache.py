@@ -40,7 +40,7 @@ def load(key: str, folder: Path | None = None) -> dict[str, Array] | None:
     try:
         if not _is_intact(path):
             return None
-        data = np.asarray(np.memmap(path, mode="r"))
+        data = np.asarray(np.memmap(path, mode="c"))
     except OSError:
         return None
     with suppress(OSError):

@@ -11,10 +11,10 @@ import msgspec
 import numpy as np
 
 from singline.core.models.features import FFT, HOP
-from singline.core.models.hearing import RATE, Floats
+from singline.core.models.hearing import RATE, Array
 
 _TAPS = 400
-_TAPER = (np.hanning(_TAPS) ** 0.85).astype(np.float32)
+_TAPER = np.hanning(_TAPS) ** 0.85
 
 
 class Waveform(msgspec.Struct, frozen=True, tag=True):
@@ -33,6 +33,7 @@ class Filterbank(msgspec.Struct, frozen=True, tag=True):
     stride: int
 
     def __call__(self, sound: Any, xp: ModuleType = np) -> Any:
+        sound = xp.asarray(sound, dtype=xp.float64)
         firsts = xp.arange(0, sound.shape[-1] - _TAPS + 1, HOP, device=sound.device)
         frames = sound[..., firsts[:, None] + xp.arange(_TAPS, device=sound.device)] * 2**15
         frames = frames - frames.mean(axis=-1, keepdims=True)
@@ -42,23 +43,22 @@ class Filterbank(msgspec.Struct, frozen=True, tag=True):
         energy = (spectrum.real**2 + spectrum.imag**2) @ filters
         mel = _standardised(xp.log(energy.clip(2**-23)), xp, axis=-2, correction=1)
         rows = len(firsts) // self.stride
-        return mel[..., : rows * self.stride, :].reshape(*sound.shape[:-1], rows, -1)
+        stacked = mel[..., : rows * self.stride, :].reshape(*sound.shape[:-1], rows, -1)
+        return xp.asarray(stacked, dtype=xp.float32)
 
 
 Input = Waveform | Filterbank
 
 
 def _standardised(values: Any, xp: ModuleType, axis: int, correction: int) -> Any:
-    # Less the largest first, or rounding in the mean would become a signal in digital silence.
-    values = values - xp.amax(values, axis=axis, keepdims=True)
     variance = xp.var(values, axis=axis, correction=correction, keepdims=True)
     return (values - values.mean(axis=axis, keepdims=True)) / xp.sqrt(variance + 1e-7)
 
 
 @cache
-def _kaldi_filters(bands: int) -> Floats:
+def _kaldi_filters(bands: int) -> Array:
     """Triangles of equal height and equal width in mels, from 20 Hz up."""
     edges = np.linspace(np.log1p(20 / 700), np.log1p(RATE / 2 / 700), bands + 2)
     mels = np.log1p(np.fft.rfftfreq(FFT, 1 / RATE) / 700)[:, None]
     triangles = 1 - np.abs(mels - edges[1:-1]) / (edges[1] - edges[0])
-    return np.asarray(triangles.clip(0), np.float32)
+    return np.asarray(triangles.clip(0))

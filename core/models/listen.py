@@ -1,12 +1,13 @@
 """From a recording to its hearing: choose a model, get it ready, and listen or recall."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import ContextVar, Token
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
+from time import monotonic
 from typing import NamedTuple
 
 import numpy as np
@@ -36,9 +37,18 @@ __all__ = [
 
 _MEL, _SAMPLES = ".mel", ".samples"  # cached beside the tracks
 _POLL_S = 0.25
+_ASK_AGAIN_S = 600
 
-_Loader = Callable[[store.Converted, Device], Listener]
-_loader = ContextVar[_Loader]("loader", default=Listener)
+
+class _Kept:
+    """What carries over from one recording to the next."""
+
+    def __init__(self) -> None:
+        self.listener = lru_cache(1)(Listener)
+        self.refused_until: dict[str, float] = {}
+
+
+_kept = ContextVar[_Kept]("kept")
 
 
 class Source(NamedTuple):
@@ -106,7 +116,7 @@ def hear_samples(samples: Floats, model: str, progress: Progress, device: str = 
     """Listen to mono sound at `RATE`, with no cache."""
     place = pick_device(device)
     converted = _prepare_first(candidates(model, None, device), place, progress)
-    return _loader.get()(converted, place).hear(samples, progress)
+    return _kept.get(_Kept()).listener(converted, place).hear(samples, progress)
 
 
 def pending_download(model: str, language: str | None, device: str = "auto") -> Download | None:
@@ -114,9 +124,9 @@ def pending_download(model: str, language: str | None, device: str = "auto") -> 
     return download_for(candidates(model, language, device)[0], pick_device(device))
 
 
-def keep_encoder() -> Token[_Loader]:
+def keep_encoder() -> Token[_Kept]:
     """From now on, this context loads an encoder once for any number of recordings."""
-    return _loader.set(lru_cache(1)(Listener))
+    return _kept.set(_Kept())
 
 
 @contextmanager
@@ -125,24 +135,28 @@ def keeping_encoder() -> Iterator[None]:
     try:
         yield
     finally:
-        _loader.reset(before)
+        _kept.reset(before)
 
 
 def _start_loading(model: store.Converted, device: Device) -> Future[Listener]:
     """Loading cannot be interrupted, so a cancelled job leaves it behind to finish."""
     pool = ThreadPoolExecutor(1)
-    loading = pool.submit(_loader.get(), model, device)
+    loading = pool.submit(_kept.get(_Kept()).listener, model, device)
     pool.shutdown(wait=False)
     return loading
 
 
 def _prepare_first(names: tuple[str, ...], device: Device, progress: Progress) -> store.Converted:
     refusals: list[ModelUnavailable] = []
+    refused_until = _kept.get(_Kept()).refused_until
     for name in names:
+        if name != names[-1] and refused_until.get(name, 0) > monotonic():
+            continue  # an album need not wait for the hub, and be told, at every song
         try:
             converted = prepare(name, device, progress)
         except ModelUnavailable as refusal:
             refusals.append(refusal)
+            refused_until[name] = monotonic() + _ASK_AGAIN_S
             continue
         if refusals:
             progress.notice(f"{str(refusals[0]).rstrip('.')}; using {name} instead.")

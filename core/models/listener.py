@@ -86,7 +86,7 @@ def _load_encoder(model: Converted, engine: Engine, device: Device) -> Encoder:
         from singline.core.models.torch_encoder import TorchEncoder
 
         checkpoint, family = Path(model.manifest.checkpoint), model.manifest.family
-        if isinstance(engine, Ctc):
+        if isinstance(engine, Ctc) and device.kind != "mps":  # which has no float64
             return TorchEncoder(checkpoint, family, device, engine.input)
         encoder = TorchEncoder(checkpoint, family, device)
     else:

@@ -1,5 +1,4 @@
 import pytest
-from msgspec.structs import replace
 
 from singline.core.align.long_vowels import with_long_vowels_shared
 from singline.core.align.refine import Refined
@@ -12,7 +11,7 @@ from singline.core.text.syllables import syllabify
 @pytest.fixture
 def shared(aligner):
     def share(text, *times_ms, pin_last=None):
-        song = syllabify(replace(read_sheet(text), language="ja"))
+        song = syllabify(read_sheet(text, "ja"))
         words = list(Script(aligner.hearing.engine).phrases(song, song.lines)[0].words)
         if pin_last:
             words[-1] = words[-1]._replace(start=Stamp(pin_last, Source.PERSON))

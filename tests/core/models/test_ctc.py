@@ -47,8 +47,8 @@ def test_torch_makes_the_same_features_for_a_batch_and_none_of_silence(features)
     sounds = read_mono(DEMO_AUDIO, RATE, Progress(), from_ms=2000)[:48_000].reshape(3, -1).copy()
     sounds[2] = 0
     made = features(torch.from_numpy(sounds), torch)
-    np.testing.assert_allclose(made, [features(sound) for sound in sounds], atol=2e-3)
-    assert not made[2].any()
+    np.testing.assert_allclose(made, [features(sound) for sound in sounds], atol=1e-4)
+    assert made[2].abs().max() < 1e-6
 
 
 @pytest.fixture(scope="module")

@@ -10,8 +10,7 @@ from hypothesis import strategies as st
 from singline.core.audio.decode import read_mono
 from singline.core.base.errors import AudioError, Cancelled
 from singline.core.base.progress import Progress
-from singline.core.models import cache, store
-from singline.core.models.ctc import Ctc
+from singline.core.models import cache, listener, store
 from singline.core.models.features import boundary_mel
 from singline.core.models.listen import cached_hearing, hear, hear_samples
 from singline.core.models.windows import WINDOW_S, second_tries, windows
@@ -111,13 +110,13 @@ def test_a_part_past_the_end_is_refused(tiny, clip):
 
 @pytest.mark.parametrize("device", ["cpu", "cpu-fp32"])
 def test_cancelling_stops_the_windows_to_come(tiny, device, monkeypatch):
-    progress, begun, features = Progress(), [], Ctc.features
+    progress, begun, cut = Progress(), [], listener._cut
 
-    def cancelling(engine, window):
+    def cancelling(samples, window):
         begun.append(progress.cancel())
-        return features(engine, window)
+        return cut(samples, window)
 
-    monkeypatch.setattr(Ctc, "features", cancelling)
+    monkeypatch.setattr(listener, "_cut", cancelling)
     with pytest.raises(Cancelled):
         hear_samples(np.zeros(3600 * RATE, np.float32), tiny, progress, device)
     assert len(begun) <= 16  # of 139

@@ -11,7 +11,7 @@ from singline.core.base.errors import AudioError, Cancelled, ModelError
 from singline.core.base.progress import Progress
 from singline.core.models import catalog, library, store
 from singline.core.models.devices import DEVICES
-from singline.core.models.listen import Download, hear, pending_download
+from singline.core.models.listen import Download, hear, keeping_encoder, pending_download
 
 TINY = "someone/tiny"
 
@@ -60,7 +60,9 @@ def test_auto_says_in_one_line_that_it_uses_the_other_model(hub, clip):
     hub.repositories = {catalog.FAST.repository}
     assert pending_download("auto", "ja", "cpu") == ("lyrics", catalog.LYRICS.download_bytes)
     notices = []
-    hearing = hear(clip, "auto", "ja", Progress(on_notice=notices.append), device="cpu")
+    with keeping_encoder():
+        for _ in range(2):  # as in an album, which is told once
+            hearing = hear(clip, "auto", "ja", Progress(on_notice=notices.append), device="cpu")
     assert hearing.model == "fast"
     assert notices == [
         "The lyrics model cannot be fetched: huggingface.co refuses it or has no such model "
