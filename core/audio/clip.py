@@ -49,8 +49,9 @@ def _blocks(clip: Clip, track: Track, progress: Progress) -> Iterator[Samples]:
     first = ms_to_samples(clip.from_ms, track.rate)
     last = None if clip.to_ms is None else ms_to_samples(clip.to_ms, track.rate)
     yield from _silence(min(last or 0, 0) - first, progress)
-    position = 0
-    for block in track.blocks(progress):
+    from_s = max(clip.from_ms // 1000, 0)
+    position = from_s * track.rate
+    for block in track.blocks(progress, from_s):
         end = None if last is None else max(last - position, 0)
         if len(wanted := block[max(first - position, 0) : end]):
             yield np.nan_to_num(wanted)

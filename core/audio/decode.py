@@ -7,7 +7,7 @@ imported when a file is opened, which a run that finds everything in the cache n
 import hashlib
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from io import BufferedReader
 from itertools import groupby
 from pathlib import Path
@@ -55,14 +55,16 @@ class Track:
         self.rate: int = self._stream.sample_rate
         self.stated_ms = (container.duration or 0) * 1000 // av.time_base
 
-    def blocks(self, progress: Progress) -> Iterator[Samples]:
-        """Stereo blocks, shaped (samples, 2), that join up from the container's time zero."""
-        position = 0
-        for block in self._pieces():
+    def blocks(self, progress: Progress, from_s: int = 0) -> Iterator[Samples]:
+        """Stereo blocks, shaped (samples, 2), that join up from that second of the container."""
+        position, first = 0, from_s * self.rate
+        for block in self._pieces(from_s):
+            wanted = block[max(first - position, 0) :]
             position += len(block)
             self._check_length(position)
             progress.step("Reading audio", samples_to_ms(position, self.rate), self.stated_ms)
-            yield block
+            if len(wanted):
+                yield wanted
         if not position:
             raise AudioError(f"{self._path} holds no sound that can be decoded.")
 
@@ -93,9 +95,12 @@ class Track:
         guessed = 0 < stated_s * (stream.bit_rate or 0) / 8 <= size * 1.01
         return 0 if guessed else stated_s
 
-    def _pieces(self) -> Iterator[Samples]:
+    def _pieces(self, from_s: int) -> Iterator[Samples]:
+        from singline.core.audio.skipping import frames_from
+
         filled = 0
-        placed = place(self._frames(), self._zero_s)
+        frames = frames_from(self._container.demux(self._stream), self._zero_s + from_s)
+        placed = place(frames, self._zero_s)
         for (missing_s, _), run in groupby(placed, lambda each: (each.missing_s, each.shape)):
             missing = round(missing_s * self.rate)
             self._check_length(missing)
@@ -103,13 +108,6 @@ class Track:
                 yield np.zeros((min(_BLOCK_SAMPLES, missing - done), 2), np.float32)
             filled = missing
             yield from self._stereo(each.frame for each in run)
-
-    def _frames(self) -> Iterator["AudioFrame"]:
-        import av
-
-        for packet in self._container.demux(self._stream):
-            with suppress(av.FFmpegError):  # the next stamp says how much silence stands in for it
-                yield from packet.decode()
 
     def _stereo(self, frames: Iterable["AudioFrame"]) -> Iterator[Samples]:
         """Frames of one shape. Converting them one by one would take longer than decoding."""
@@ -185,13 +183,16 @@ def read_mono(
 
     A part that starts before the file does has silence in front.
     """
+    # Whole seconds, and one to spare, so that resampling gives what it would from the start.
+    skipped_s = max(from_ms // 1000 - 1, 0)
     lead_in = ms_to_samples(max(-from_ms, 0), rate)
-    first = ms_to_samples(max(from_ms, 0), rate)
-    last = None if to_ms is None else max(lead_in + ms_to_samples(to_ms, rate), 0)
+    shift = lead_in - skipped_s * rate
+    first = ms_to_samples(from_ms, rate) + shift
+    last = None if to_ms is None else max(ms_to_samples(to_ms, rate) + shift, 0)
     data = bytearray(4 * lead_in)
     with open_track(path, track) as source:
         resampler = soxr.ResampleStream(source.rate, rate, 1)
-        for block in source.blocks(progress):
+        for block in source.blocks(progress, skipped_s):
             data += resampler.resample_chunk(np.nan_to_num(block[:, 0] + block[:, 1]) / 2).tobytes()
             if last is not None and len(data) >= last * 4:
                 break

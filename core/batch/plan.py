@@ -58,7 +58,9 @@ def obstacle(path: Path, *, force: bool) -> str:
 
 
 def _suffix(format: Format, asked: str | None) -> str:
-    suffix = f".{asked.lower().removeprefix('.')}" if asked else format.suffixes[0]
+    if not asked:
+        return format.suffix
+    suffix = f".{asked.lower().removeprefix('.')}"
     if suffix not in format.suffixes:
         raise OutputError(f"A file of {format.name} must end in {' or '.join(format.suffixes)}.")
     return suffix

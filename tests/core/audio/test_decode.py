@@ -2,6 +2,8 @@ import av
 import numpy as np
 import pytest
 
+from singline.core.audio import skipping
+from singline.core.audio.clip import Clip, open_clip
 from singline.core.audio.decode import duration_ms, read_mono
 from singline.core.base.errors import AudioError
 from singline.core.base.progress import Progress
@@ -22,6 +24,13 @@ def beeps_ms(path, **part):
     return (loud[np.diff(loud, prepend=-RATE) > RATE // 2] * 1000 / RATE).tolist()
 
 
+def assert_part_is_as_in_the_whole(path, from_ms=7600):
+    part, whole = (read_mono(path, RATE, Progress(), from_ms=ms) for ms in (from_ms, 0))
+    whole = whole[from_ms * RATE // 1000 :]
+    # One sample's shift would be 0.17 off; codecs that make up noise differ a little.
+    assert part.shape == whole.shape and np.abs(part - whole).max() < 0.02 < part.max()
+
+
 @pytest.mark.parametrize(
     ("name", "rate", "options"),
     [
@@ -40,6 +49,7 @@ def test_every_codec_keeps_the_clock(tmp_path, name, rate, options):
     path = made(tmp_path, name, *options, rate=rate)
     assert beeps_ms(path) == pytest.approx([1000, 8000], abs=8)
     assert duration_ms(path) == pytest.approx(10_000, abs=80)
+    assert_part_is_as_in_the_whole(path)
 
 
 def test_a_vbr_mp3_with_no_header_is_read_to_its_end(tmp_path):
@@ -53,6 +63,7 @@ def test_a_vbr_mp3_with_no_header_is_read_to_its_end(tmp_path):
 def test_a_videos_audio_delay_is_kept(tmp_path, name):
     path = made(tmp_path, name, "-c:a", "aac", before=(*PICTURE, "-itsoffset", "0.7"))
     assert beeps_ms(path) == pytest.approx([1700, 8700], abs=8)
+    assert_part_is_as_in_the_whole(path)
 
 
 def test_a_damaged_packet_becomes_silence_of_its_own_length(tmp_path):
@@ -64,6 +75,7 @@ def test_a_damaged_packet_becomes_silence_of_its_own_length(tmp_path):
         data[at : at + size] = b"\xff" * size
     path.write_bytes(data)
     assert beeps_ms(path) == pytest.approx([1000, 8000], abs=8)
+    assert_part_is_as_in_the_whole(path)
 
 
 def test_a_part(tmp_path):
@@ -112,3 +124,22 @@ def test_a_stream_that_changes_its_rate_and_channels_keeps_the_clock(tmp_path):
     (tmp_path / "both.mp3").write_bytes(first.read_bytes() + second.read_bytes())
     expected = [*beeps_ms(first), *[duration_ms(first) + ms for ms in beeps_ms(second)]]
     assert beeps_ms(tmp_path / "both.mp3") == pytest.approx(expected, abs=40)
+    assert_part_is_as_in_the_whole(tmp_path / "both.mp3", 17_600)
+
+
+def test_a_part_of_a_chained_file_ignores_stamps_that_start_again(tmp_path):
+    links = [made(tmp_path, f"{name}.opus", rate=48_000).read_bytes() for name in "ab"]
+    (tmp_path / "both.opus").write_bytes(b"".join(links))
+    assert_part_is_as_in_the_whole(tmp_path / "both.opus", 17_600)
+
+
+def test_a_late_part_is_reached_without_decoding_the_rest(tmp_path, monkeypatch):
+    def read(from_ms):
+        packets.clear()
+        with open_clip(Clip(path, None, from_ms), Progress()) as stream:
+            return np.concatenate(list(stream.blocks)), len(packets)
+
+    path, packets, decode = made(tmp_path, "a.mp3"), [], skipping._decoded
+    monkeypatch.setattr(skipping, "_decoded", lambda packet: packets.append(0) or decode(packet))
+    (part, few), (whole, many) = read(8000), read(0)
+    assert few < 0.6 * many and np.array_equal(part, whole[8 * 44_100 :])
