@@ -13,6 +13,7 @@ import numpy as np
 
 from singline.core.align.head import Evidence, steps_per_frame
 from singline.core.align.lattice import Laid, Place
+from singline.core.align.predictions import Predictions
 from singline.core.align.script import Phrase
 from singline.core.align.sounds import SILENCE
 from singline.core.align.trellis import START, Arc, Trellis
@@ -84,14 +85,14 @@ class TransducerLattice:
         self._voice = _WEIGHTS.voice * np.log(1.02 - silence)
         self._silence = _WEIGHTS.silence * np.log(_HEAD_DOUBT + (1 - _HEAD_DOUBT) * silence)
         self._waiting = self._waited(-np.logaddexp(0, self._rivals), 0)
-        self._states: dict[tuple[int, ...], Floats] = {}
+        self._predictions = Predictions(engine, hearing.key)
         self._level = np.zeros(self.frames, np.float32)
         self._typical_state = self._typical_weight = np.zeros_like(self._encoded[0])
         self._typical_bias = 0.0
 
     def prepare(self, phrases: Sequence[Phrase]) -> None:
         lines = [phrase.tokens for phrase in phrases]
-        states, tokens = np.concatenate(self._predicted(lines)), np.concatenate(lines)
+        states, tokens = self._predictions.of_lyric(lines), np.concatenate(lines)
         self._typical_state = states.mean(axis=0)
         self._typical_weight = self._engine.joint_weight[tokens].mean(axis=0)
         self._typical_bias = self._engine.joint_bias[tokens].mean()
@@ -116,7 +117,7 @@ class TransducerLattice:
     def lay(
         self, trellis: Trellis, phrase: Phrase, places: Sequence[Place], arcs: list[Arc], last: int
     ) -> Laid:
-        predicted = iter(self._predicted([phrase.tokens])[0])
+        predicted = iter(self._predictions.of_line(phrase.tokens))
         states: list[int] = []
         fits: list[Array] = []
         held: list[int] = []
@@ -163,12 +164,6 @@ class TransducerLattice:
         rows = list(set(sounds))
         ratio = self._sounds[rows, band].sum(axis=0) / self._prior[rows].sum()
         return np.asarray(np.log(ratio + _HEAD_DOUBT))
-
-    def _predicted(self, lines: Sequence[tuple[int, ...]]) -> list[Floats]:
-        """Each line is read afresh, so that an edit rescores no other."""
-        if new := [line for line in dict.fromkeys(lines) if line not in self._states]:
-            self._states.update(zip(new, self._engine.predict(new), strict=True))
-        return [self._states[line] for line in lines]
 
     def _score(self, token: int, state: Floats, first: int, last: int) -> Floats:
         """Two rows: the log chances of the token, and of the blank."""
