@@ -15,8 +15,8 @@ from singline.core.models.hearing import Array, logistic
 from singline.core.song.document import Line
 
 # A logistic regression on `signs`, fitted to labelled songs timed by heads that had not heard them.
-_WEIGHTS = np.array([0.19, 0.33, 0.13, 0.3, -1.83, -1.67])
-_BIAS = -0.13
+_WEIGHTS = np.array([0.13, 0.45, 0.21, 0.16, -2.04, -1.5])
+_BIAS = 0.41
 _USUAL_STRIDE_MS = 700
 _MISMATCH = 0.1
 
@@ -46,12 +46,15 @@ def signs(passage: Passage, found: Sequence[Found], refined: Sequence[Refined]) 
     )
     sharpened = _log_odds([result.certainty for result in refined])
     fits = np.array([word.fit for word in found]).clip(-10, 10)
-    line_fits, adrift = np.empty_like(fits), np.empty_like(fits)
+    nearby_fits, line_fits, adrift = np.empty((3, len(fits)))
     for words in passage.phrase_words():
+        # A word that is not heard drags its neighbours with it.
+        around = np.concatenate([[np.inf], fits[words], [np.inf]])
+        nearby_fits[words] = np.min([around[:-2], around[1:-1], around[2:]], axis=0)
         line_fits[words] = fits[words].mean()
         adrift[words] = _adrift(refined[words])
     echoed = [echo for phrase in passage.phrases for echo in _echoes(phrase)]
-    return np.stack([searched, sharpened, fits, line_fits, adrift, echoed], axis=1)
+    return np.stack([searched, sharpened, nearby_fits, line_fits, adrift, echoed], axis=1)
 
 
 def _adrift(line: Sequence[Refined]) -> Array:
