@@ -21,10 +21,10 @@ class Sung(NamedTuple):
     start: Stamp | None  # its own, or the line's if it opens the line
     end: Stamp | None
 
-    def token_sounds(self, position: int) -> list[int]:
+    def token_sounds(self, position: int) -> frozenset[int]:
         """The sounds of a token, and the one that follows it in the word."""
         first, last = self.token_edges[position : position + 2]
-        return [sound for syllable in self.sounds for sound in syllable][first : last + 1]
+        return frozenset([sound for part in self.sounds for sound in part][first : last + 1])
 
 
 class Phrase(NamedTuple):

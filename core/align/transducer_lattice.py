@@ -6,7 +6,7 @@ blank at each frame. Between tokens the path holds the last sound, or rests, as 
 
 import math
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +30,25 @@ class _Gap(NamedTuple):
     hold_cost: float  # a frame
     rest_cost: float  # once
     resting_cost: float = 0.12  # a frame
+
+
+class _Step(NamedTuple):
+    """A token, the frames that it may fall on, and the gap after it."""
+
+    token: int
+    sounds: frozenset[int]
+    first: int
+    last: int
+    gap: _Gap
+
+
+class _Scores(NamedTuple):
+    """Of a step, frame by frame: the token's, and then its gap's."""
+
+    fit: Array
+    enter: Array
+    holding: Array
+    resting: Array
 
 
 class _Weights(NamedTuple):
@@ -58,6 +77,7 @@ _FORGIVEN_BLANK = 0.5
 _MOST_HELD = 0.4  # so that a long vowel elsewhere cannot draw a word to it
 _HEAD_DOUBT = 0.1
 _LEVEL_TOKENS = 32
+_KEPT_LINES = 128  # a song is searched several times over, in the same bands
 _ROUGH_MATCH = 6.0  # how far above the lyric's mean logit a token begins to stand out
 
 _joint = Loop(__name__, "joint")
@@ -86,6 +106,7 @@ class TransducerLattice:
         self._silence = _WEIGHTS.silence * np.log(_HEAD_DOUBT + (1 - _HEAD_DOUBT) * silence)
         self._waiting = self._waited(-np.logaddexp(0, self._rivals), 0)
         self._predictions = Predictions(engine, hearing.key)
+        self._scored = lru_cache(_KEPT_LINES)(self._score_line)
         self._level = np.zeros(self.frames, np.float32)
         self._typical_state = self._typical_weight = np.zeros_like(self._encoded[0])
         self._typical_bias = 0.0
@@ -98,8 +119,9 @@ class TransducerLattice:
         self._typical_bias = self._engine.joint_bias[tokens].mean()
         # Frames with no voice are ready to emit anything, and would attract whole lines.
         sample = np.linspace(0, len(tokens) - 1, min(len(tokens), _LEVEL_TOKENS), dtype=int)
-        emits = [self._score(tokens[n], states[n], 0, self.frames)[0] for n in sample]
+        emits = [self._score(int(tokens[n]), states[n], 0, self.frames)[0] for n in sample]
         self._level = _WEIGHTS.level * np.mean(emits, axis=0)
+        self._scored.cache_clear()
 
     def rough(self, tokens: Array, first: int, last: int) -> Floats:
         hidden = np.maximum(self._encoded[first:last] + self._typical_state, 0)
@@ -117,41 +139,42 @@ class TransducerLattice:
     def lay(
         self, trellis: Trellis, phrase: Phrase, places: Sequence[Place], arcs: list[Arc], last: int
     ) -> Laid:
-        predicted = iter(self._predictions.of_line(phrase.tokens))
-        states: list[int] = []
-        fits: list[Array] = []
-        held: list[int] = []
         between = _AFTER_NOTE if phrase.wordless else _AFTER_WORD
-        trust = _WEIGHTS.token * (_WORDLESS_TRUST if phrase.wordless else 1)
-        first = places[0].first  # of the token before
+        steps, pulls = [], []
         for sung, place in zip(phrase.words, places, strict=True):
-            band = slice(place.first, place.last)
-            for position, token in enumerate(sung.tokens):
-                emit, blank = self._score(token, next(predicted), first, place.last)
-                if states:
-                    gap, waiting = _IN_WORD if position else between, self._waited(blank, first)
-                    arcs, to_rest = self._lay_gap(trellis, states[-1], gap, held, first, waiting)
-                    resting = waiting + self._silence[first : place.last] - gap.resting_cost
-                    arcs.append(Arc(trellis.add(first, resting, resting, to_rest)))
-                fits.append(np.maximum(emit[place.first - first :] - self._level[band], _WORST_FIT))
-                held, first = sung.token_sounds(position), place.first
-                heard = self._voice[band] + _WEIGHTS.sound * self._likeness(held, band)
-                enter = trust * fits[-1] + heard + (0 if position else place.pull)
-                states.append(trellis.add(first, enter, None, arcs))
-        waiting = self._waiting[first:last]
-        onward = self._lay_gap(trellis, states[-1], _AFTER_LINE, held, first, waiting)
-        return Laid(states, fits, *onward)
+            for n, token in enumerate(sung.tokens):
+                gap = _IN_WORD if n + 1 < len(sung.tokens) else between
+                steps.append(_Step(token, sung.token_sounds(n), place.first, place.last, gap))
+                pulls.append(0 if n else place.pull)
+        steps[-1] = steps[-1]._replace(gap=_AFTER_LINE)
+        scored = self._scored(tuple(steps), last, phrase.wordless)
+        states: list[int] = []
+        for step, pull, scores in zip(steps, pulls, scored, strict=True):
+            states.append(trellis.add(step.first, scores.enter + pull, None, arcs))
+            arcs, to_rest = _lay_gap(trellis, states[-1], step, scores.holding)
+            if len(states) < len(steps):
+                arcs.append(Arc(trellis.add(step.first, scores.resting, scores.resting, to_rest)))
+        return Laid(states, [scores.fit for scores in scored], arcs, to_rest)
 
-    def _lay_gap(
-        self, trellis: Trellis, token: int, gap: _Gap, held: list[int], first: int, waiting: Array
-    ) -> tuple[list[Arc], list[Arc]]:
-        """The ways on from a token: to the next one, and into a rest."""
-        *near, far = (_gap_score(gap, frames) for frames in range(_NEAR + 1))
-        likeness = self._likeness(held, slice(first, first + len(waiting)))
-        holding = waiting + _WEIGHTS.held * np.minimum(likeness, _MOST_HELD) - gap.hold_cost
-        hold = trellis.add(first, holding, holding, [Arc(token, far, _NEAR - 1)])
-        to_next = [Arc(token, score, delay) for delay, score in enumerate(near)] + [Arc(hold)]
-        return to_next, [Arc(token, far - gap.rest_cost, _NEAR - 1), Arc(hold, -gap.rest_cost)]
+    def _score_line(self, steps: tuple[_Step, ...], last: int, wordless: bool) -> list[_Scores]:
+        trust = _WEIGHTS.token * (_WORDLESS_TRUST if wordless else 1)
+        predicted = self._predictions.of_line(tuple([step.token for step in steps]))
+        emits, waits = [], []
+        for before, step, state in zip((steps[0], *steps), steps, predicted, strict=False):
+            emit, blank = self._score(step.token, state, before.first, step.last)
+            emits.append(emit[step.first - before.first :])
+            waits.append(self._waited(blank, before.first))
+        waits = [*waits[1:], self._waiting[steps[-1].first : last]]
+        scored = []
+        for step, emit, waiting in zip(steps, emits, waits, strict=True):
+            band, after = slice(step.first, step.last), slice(step.first, step.first + len(waiting))
+            likeness = self._likeness(step.sounds, slice(step.first, max(band.stop, after.stop)))
+            fit = np.maximum(emit - self._level[band], _WORST_FIT)
+            enter = trust * fit + self._voice[band] + _WEIGHTS.sound * likeness[: len(fit)]
+            held = _WEIGHTS.held * np.minimum(likeness[: len(waiting)], _MOST_HELD)
+            resting = waiting + self._silence[after] - step.gap.resting_cost
+            scored.append(_Scores(fit, enter, waiting + held - step.gap.hold_cost, resting))
+        return scored
 
     def _waited(self, blank: Array, first: int) -> Array:
         """The score of emitting nothing. Where nobody sings, the model's urge to is idle."""
@@ -159,9 +182,9 @@ class TransducerLattice:
         voice = 1 - self._sounds[SILENCE, first : first + len(blank)]
         return np.asarray(_WEIGHTS.token * voice * cost)
 
-    def _likeness(self, sounds: list[int], band: slice) -> Array:
+    def _likeness(self, sounds: frozenset[int], band: slice) -> Array:
         """How much likelier than usual the head finds some sounds, as a logarithm."""
-        rows = list(set(sounds))
+        rows = list(sounds)
         ratio = self._sounds[rows, band].sum(axis=0) / self._prior[rows].sum()
         return np.asarray(np.log(ratio + _HEAD_DOUBT))
 
@@ -169,14 +192,24 @@ class TransducerLattice:
         """Two rows: the log chances of the token, and of the blank."""
         weight, bias, blank = self._engine.joint_weight, self._engine.joint_bias, self._engine.blank
         frames, rivals = self._encoded[first:last], self._rivals[first:last]
-        lean = np.append(weight[token] - weight[blank], bias[token] - bias[blank])
         scores = np.empty((2, len(frames)), np.float32)
-        _joint(frames, rivals, state, lean, scores)
+        _joint(frames, rivals, state, weight[token] - weight[blank], bias, token, blank, scores)
         return scores
 
 
+def _lay_gap(
+    trellis: Trellis, token: int, step: _Step, holding: Array
+) -> tuple[list[Arc], list[Arc]]:
+    """The ways on from a token's state: to the next token, and into a rest."""
+    *near, far = _length_scores(step.gap)
+    hold = trellis.add(step.first, holding, holding, [Arc(token, far, _NEAR - 1)])
+    to_next = [Arc(token, score, delay) for delay, score in enumerate(near)] + [Arc(hold)]
+    rest_cost = step.gap.rest_cost
+    return to_next, [Arc(token, far - rest_cost, _NEAR - 1), Arc(hold, -rest_cost)]
+
+
 @cache
-def _gap_score(gap: _Gap, frames: int) -> float:
-    length = frames + 0.5
-    surprise = (math.log(length / gap.usual_frames) / gap.spread) ** 2 / 2
-    return -_WEIGHTS.gap * (surprise + math.log(length * gap.spread * math.sqrt(math.tau)))
+def _length_scores(gap: _Gap) -> list[float]:
+    lengths = np.arange(_NEAR + 1) + 0.5
+    surprise = (np.log(lengths / gap.usual_frames) / gap.spread) ** 2 / 2
+    return list(-_WEIGHTS.gap * (surprise + np.log(lengths * gap.spread * math.sqrt(math.tau))))

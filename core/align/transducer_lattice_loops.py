@@ -10,14 +10,23 @@ from singline.core.models.hearing import Floats
 
 
 @numba.njit(fastmath=True, **STANDALONE)
-def joint(frames: Floats, rivals: Floats, state: Floats, weight: Floats, out: Floats) -> None:
+def joint(
+    frames: Floats,
+    rivals: Floats,
+    state: Floats,
+    weight: Floats,
+    biases: Floats,
+    token: int,
+    blank: int,
+    out: Floats,
+) -> None:
     """The log chances of a token and of the blank, among those two and each frame's rivals.
 
-    `weight` is the token's less the blank's, and ends with the bias.
+    `weight` is the token's less the blank's.
     """
     for frame in range(len(frames)):
-        odds = weight[-1]
+        odds = biases[token] - biases[blank]
         for unit in range(len(state)):
             odds += max(frames[frame, unit] + state[unit], np.float32(0)) * weight[unit]
-        blank = -math.log(1 + math.exp(float(odds)) + math.exp(float(rivals[frame])))
-        out[0, frame], out[1, frame] = max(odds + blank, -30), blank
+        nothing = -math.log(1 + math.exp(float(odds)) + math.exp(float(rivals[frame])))
+        out[0, frame], out[1, frame] = max(odds + nothing, -30), nothing
