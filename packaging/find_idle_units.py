@@ -18,11 +18,11 @@ from safetensors.numpy import save_file
 from singline.core.audio.decode import duration_ms, read_mono
 from singline.core.base.progress import Progress
 from singline.core.models.catalog import FAST
+from singline.core.models.converting.idle_units import name_of
 from singline.core.models.devices import DEVICES
+from singline.core.models.fetching.prepare import prepare
 from singline.core.models.hearing import RATE, Floats
-from singline.core.models.idle_units import name_of
-from singline.core.models.prepare import prepare
-from singline.core.models.torch_nets import Net
+from singline.core.models.runtimes.torch_nets import Net
 
 TABLE = Path(__file__).resolve().parents[1] / "resources" / "idle-units.safetensors"
 EXCERPT_MS = 12_000

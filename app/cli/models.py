@@ -5,8 +5,8 @@ import click
 from singline.app.cli.options.listening import device_option
 from singline.app.cli.terminal import progress_display, say
 from singline.core.base.wording import amount
-from singline.core.models import library
 from singline.core.models.catalog import TRANSCRIBERS, default_model, set_default_model
+from singline.core.models.fetching import library
 
 
 @click.group("models", invoke_without_command=True)

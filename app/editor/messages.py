@@ -11,7 +11,7 @@ from singline.app.editor.widgets import button, column, label, row
 from singline.core.base.wording import amount
 
 if TYPE_CHECKING:
-    from singline.core.models.prepare import Download
+    from singline.core.models.fetching.prepare import Download
 
 
 class Messages(QWidget):

@@ -25,9 +25,9 @@ from singline.core.align.transducer_lattice import TransducerLattice
 from singline.core.align.twins import hinted_by_twins
 from singline.core.base.clock import samples_to_ms
 from singline.core.base.progress import Progress
-from singline.core.models.ctc import Ctc
+from singline.core.models.families.ctc import Ctc
+from singline.core.models.families.parakeet import Parakeet
 from singline.core.models.hearing import RATE, Floats, Heard, Hearing, logistic
-from singline.core.models.parakeet import Parakeet
 from singline.core.song.document import Finding, Song, Span
 from singline.core.text.language import detect_language
 from singline.core.text.paragraphs import break_at_pauses

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from singline.core.models import cache
+from singline.core.models.families.parakeet import Parakeet
 from singline.core.models.hearing import Floats
-from singline.core.models.parakeet import Parakeet
 from singline.core.models.store import digest
 
 Tokens = tuple[int, ...]

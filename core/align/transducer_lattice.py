@@ -17,9 +17,9 @@ from singline.core.align.predictions import Predictions
 from singline.core.align.script import Phrase
 from singline.core.align.sounds import SILENCE
 from singline.core.align.trellis import START, Arc, Trellis
-from singline.core.models.compiled import Loop
+from singline.core.models.families.parakeet import Parakeet
 from singline.core.models.hearing import Array, Floats, Hearing
-from singline.core.models.parakeet import Parakeet
+from singline.core.models.runtimes.compiled import Loop
 
 
 class _Gap(NamedTuple):

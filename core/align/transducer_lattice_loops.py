@@ -2,14 +2,13 @@
 
 import math
 
-import numba
 import numpy as np
 
-from singline.core.models.compiling import STANDALONE
 from singline.core.models.hearing import Floats
+from singline.core.models.runtimes.compiling import standalone
 
 
-@numba.njit(fastmath=True, **STANDALONE)
+@standalone(fastmath=True)
 def joint(
     frames: Floats,
     rivals: Floats,

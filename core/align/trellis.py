@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from singline.core.models.compiled import Loop
 from singline.core.models.hearing import Array
+from singline.core.models.runtimes.compiled import Loop
 
 NEVER = -1e9  # finite, so that a search with no way through still ends
 START = 0

@@ -5,8 +5,8 @@ import math
 import numba
 import numpy as np
 
-from singline.core.models.compiling import STANDALONE
 from singline.core.models.hearing import Array
+from singline.core.models.runtimes.compiling import standalone
 
 _IMPOSSIBLE = -1e12  # far below any sum of `trellis.NEVER`
 _REACH, _STEPS = 16, 64
@@ -24,7 +24,7 @@ def _either(a: float, b: float, best: bool) -> float:
     return float(high + low + (up - low) * (apart - step))
 
 
-@numba.njit(**STANDALONE)
+@standalone()
 def sweep(
     firsts: Array,
     offsets: Array,
@@ -72,7 +72,7 @@ def sweep(
                 backward[cell + shift] = _either(backward[cell + shift], onward, best)
 
 
-@numba.njit(**STANDALONE)
+@standalone()
 def medians(offsets: Array, entries: Array, frames: Array, chances: Array) -> None:
     """Moves each state's frame on to its median entry, and notes the chance of any entry."""
     for state in range(len(frames)):

@@ -19,9 +19,9 @@ from singline.core.models import cache, store
 from singline.core.models.catalog import AUTO, MODELS, candidates, default_model, model_name
 from singline.core.models.devices import DEVICES, Device, pick_device
 from singline.core.models.errors import ModelUnavailable
+from singline.core.models.fetching.prepare import Download, download_for, prepare
 from singline.core.models.hearing import RATE, Floats, Hearing
 from singline.core.models.listener import Listener
-from singline.core.models.prepare import Download, download_for, prepare
 
 __all__ = [
     "Download",

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from singline.core.base.progress import Progress
-from singline.core.models.ctc import Ctc
 from singline.core.models.devices import Device, cores
+from singline.core.models.families.ctc import Ctc
 from singline.core.models.features import HOP, boundary_mel
 from singline.core.models.hearing import RATE, Array, Engine, Floats, Hearing, Tracks
 from singline.core.models.running import explained, in_lanes
@@ -83,14 +83,14 @@ def _load_encoder(model: Converted, engine: Engine, device: Device) -> Encoder:
     """One that takes windows of sound."""
     encoder: Encoder
     if device.uses_torch:
-        from singline.core.models.torch_encoder import TorchEncoder
+        from singline.core.models.runtimes.torch_encoder import TorchEncoder
 
         checkpoint, family = Path(model.manifest.checkpoint), model.manifest.family
         if isinstance(engine, Ctc) and device.kind != "mps":  # which has no float64
             return TorchEncoder(checkpoint, family, device, engine.input)
         encoder = TorchEncoder(checkpoint, family, device)
     else:
-        from singline.core.models.cpu_encoder import CpuEncoder
+        from singline.core.models.runtimes.cpu_encoder import CpuEncoder
 
         encoder = CpuEncoder(model.folder)
     return lambda sounds, progress: encoder(list(map(engine.features, sounds)), progress)

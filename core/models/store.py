@@ -13,10 +13,10 @@ import msgspec
 from singline.core.base.errors import ModelError
 from singline.core.base.folders import cache_folder
 from singline.core.models.catalog import WHISPER_CANNOT_ALIGN, repository_of
-from singline.core.models.ctc import Ctc
 from singline.core.models.devices import Device
+from singline.core.models.families.ctc import Ctc
+from singline.core.models.families.parakeet import INNER_LAYERS, Parakeet
 from singline.core.models.hearing import Engine
-from singline.core.models.parakeet import INNER_LAYERS, Parakeet
 from singline.core.models.windows import WINDOW_S
 
 # Raise this whenever converted files or hearings would come out differently.

@@ -14,9 +14,9 @@ from singline.core.base.extras import Extra, how_to_install
 from singline.core.base.folders import cache_folder, config_folder, data_folder
 from singline.core.layout.fallback import Typefaces
 from singline.core.layout.fonts import bundled_fonts
-from singline.core.models import hub, library
 from singline.core.models.catalog import AUTO, FAST, default_model
 from singline.core.models.devices import cores, pick_device
+from singline.core.models.fetching import hub, library
 from singline.core.song.style import Style
 
 _ROOM_BYTES = 10**9  # a converted model and a few songs

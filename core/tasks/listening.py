@@ -23,7 +23,7 @@ class Listening(NamedTuple):
 
     def check(self) -> None:
         """Refuse now a misspelt name, which no song could get past."""
-        from singline.core.models.separators import separator_name
+        from singline.core.models.separation.separators import separator_name
         from singline.core.tasks.align import language_code
 
         language_code(self.language or "")

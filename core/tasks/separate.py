@@ -10,10 +10,11 @@ from singline.core.audio.decode import fingerprint
 from singline.core.base.errors import AudioError, SinglineError
 from singline.core.base.extras import needing
 from singline.core.base.progress import Progress
-from singline.core.models import stem_cache, store
+from singline.core.models import store
 from singline.core.models.devices import pick_device
 from singline.core.models.listen import Download, Source
-from singline.core.models.separators import (
+from singline.core.models.separation import stem_cache
+from singline.core.models.separation.separators import (
     DEFAULT_SEPARATOR,
     DOWNLOAD_BYTES,
     SEPARATORS,
@@ -21,7 +22,7 @@ from singline.core.models.separators import (
     separator_name,
     vocal_networks,
 )
-from singline.core.models.stem_cache import Pairs
+from singline.core.models.separation.stem_cache import Pairs
 from singline.core.song.document import Recording, Song
 from singline.core.song.stems import Stem, StemKind
 from singline.core.tasks.own_stem import with_stem
@@ -127,7 +128,7 @@ def _fill_cache(recording: Recording, progress: Progress, device: str) -> None:
     _check_unchanged(recording.path, _content(recording))
     progress.step("Loading the separation model")
     with needing("separate", "Separation"):
-        from singline.core.models.separator import Separator
+        from singline.core.models.separation.separator import Separator
     place = pick_device(device)
     separator = Separator(vocal_networks(_separator(recording), progress), place)
     clip = Clip(Path(recording.path), recording.track, recording.from_ms, recording.to_ms)

@@ -17,8 +17,8 @@ from singline.core.models import listen as listening
 from singline.core.models import store
 from singline.core.models.catalog import AUTO, FAST, FAST_LANGUAGES, MODELS, WHISPER, model_name
 from singline.core.models.devices import pick_device
+from singline.core.models.fetching.prepare import Download, download_for, prepare
 from singline.core.models.hearing import RATE, Floats, Hearing
-from singline.core.models.prepare import Download, download_for, prepare
 from singline.core.models.running import explained
 from singline.core.song.document import Finding, FindingKind, Song
 from singline.core.tasks.align import hearing_downloads, language_code, listen
@@ -27,7 +27,7 @@ from singline.core.tasks.separate import ready_source
 
 if TYPE_CHECKING:
     from singline.core.align.aligner import Aligner
-    from singline.core.models.whisper import Whisper
+    from singline.core.models.families.whisper import Whisper
     from singline.core.transcribe.guess import Guess
 
 _SILENT_MEL = -11.0  # no band of a recording 70 dB below full scale reaches this
@@ -154,7 +154,7 @@ def _greedy(hearing: Hearing) -> str:
 
 @contextmanager
 def _whisper(model: str, device: str, progress: Progress) -> Iterator["Whisper"]:
-    from singline.core.models.whisper import Whisper
+    from singline.core.models.families.whisper import Whisper
 
     name, place = model_name(model), pick_device(device)
     converted = prepare(name, place, progress)

@@ -12,8 +12,8 @@ import numpy as np
 import regex
 
 from singline.core.base.progress import Progress
+from singline.core.models.families.parakeet import Memory, Parakeet
 from singline.core.models.hearing import Array, Floats
-from singline.core.models.parakeet import Memory, Parakeet
 from singline.core.transcribe.guess import log_softmax
 
 _MOST_AT_A_FRAME = 3

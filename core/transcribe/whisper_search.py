@@ -7,8 +7,8 @@ import numpy as np
 import regex
 
 from singline.core.base.progress import Progress
+from singline.core.models.families.whisper import Whisper
 from singline.core.models.hearing import Array, Floats
-from singline.core.models.whisper import Whisper
 from singline.core.transcribe.guess import log_softmax
 
 _BEAMS = 4  # the int8 kernel works on four rows at once, so fewer would cost as much

@@ -6,9 +6,9 @@ import numpy as np
 
 from singline.core.align.aligner import Aligner
 from singline.core.base.progress import Progress
-from singline.core.models.ctc import Ctc
+from singline.core.models.families.ctc import Ctc
+from singline.core.models.families.parakeet import Parakeet
 from singline.core.models.hearing import Hearing
-from singline.core.models.parakeet import Parakeet
 from singline.core.song.document import Span
 from singline.core.transcribe import with_transducer
 from singline.core.transcribe.guess import Guess

@@ -11,8 +11,8 @@ import regex
 
 from singline.core.align.head import STEP_MS
 from singline.core.base.progress import Progress
+from singline.core.models.families.parakeet import Parakeet
 from singline.core.models.hearing import Array, Hearing
-from singline.core.models.parakeet import Parakeet
 from singline.core.song.document import Span
 from singline.core.text.language import by_common_words
 from singline.core.transcribe.biases import in_script, song_bias

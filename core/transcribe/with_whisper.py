@@ -8,10 +8,10 @@ import numpy as np
 import regex
 
 from singline.core.base.progress import Progress
+from singline.core.models.families.whisper import WINDOW, Whisper
 from singline.core.models.hearing import RATE, Array, Floats
 from singline.core.models.listener import lanes
 from singline.core.models.running import in_lanes
-from singline.core.models.whisper import WINDOW, Whisper
 from singline.core.song.document import Span
 from singline.core.transcribe.captions import without_captions
 from singline.core.transcribe.guess import LABEL, Guess, log_softmax

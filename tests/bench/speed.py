@@ -207,7 +207,8 @@ def converted_w2v_bert(scratch):
     """With no heads it is no model that Singline would accept, so its graph is written directly."""
     code = (
         "import sys; from pathlib import Path; from singline.core.base.progress import Progress;"
-        "from singline.core.models import avx2, checkpoint, graph, w2v_bert_graph;"
+        "from singline.core.models.converting import checkpoint, graph, w2v_bert_graph;"
+        "from singline.core.models.runtimes import avx2;"
         "source, folder = map(Path, sys.argv[1:]);"
         "target = graph.Graph(folder, use_avx2=avx2.suits_this_processor());"
         "w2v_bert_graph.write_encoder(checkpoint.Checkpoint(source), target, Progress())"
@@ -237,9 +238,9 @@ def race(song, folder):
     import torch
     import transformers
 
-    from singline.core.models.cpu_encoder import CpuEncoder
-    from singline.core.models.ctc_features import Filterbank
+    from singline.core.models.families.ctc_features import Filterbank
     from singline.core.models.listener import lanes
+    from singline.core.models.runtimes.cpu_encoder import CpuEncoder
 
     def timed(label, run, windows=1):
         began, cpu = perf_counter(), process_time()

@@ -47,13 +47,13 @@ def caching(folder, version, progress):
 
 
 def downloading(folder, version, progress):
-    from singline.core.models.library import checkpoint_folder
+    from singline.core.models.fetching.library import checkpoint_folder
 
     return checkpoint_folder(MODEL, progress)
 
 
 def converting(folder, version, progress):
-    from singline.core.models.library import fetch
+    from singline.core.models.fetching.library import fetch
 
     fetch(MODEL, progress, "cpu")
 

@@ -19,7 +19,7 @@ from singline.core.song.holding import held, released
 from singline.core.song.merge import merge
 
 if TYPE_CHECKING:
-    from singline.core.models.prepare import Download
+    from singline.core.models.fetching.prepare import Download
 
 _LOADING = "Loading what the model heard"
 

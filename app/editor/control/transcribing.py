@@ -18,7 +18,7 @@ from singline.core.models.catalog import AUTO
 from singline.core.song.document import Song
 
 if TYPE_CHECKING:
-    from singline.core.models.prepare import Download
+    from singline.core.models.fetching.prepare import Download
 
 _BANNER = "transcript"
 

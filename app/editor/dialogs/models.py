@@ -14,7 +14,7 @@ from singline.core.models.catalog import (
     model_name,
     set_default_model,
 )
-from singline.core.models.library import holdings
+from singline.core.models.fetching.library import holdings
 
 BY_THE_SONG = "Chooses by the song's language and by this computer."
 ID_OR_FOLDER = "A Hugging Face id, or a folder"

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from singline.app.editor.dialogs.picker import Option, Picker, downloadable
 from singline.app.editor.widgets import Dialog, label
-from singline.core.models.separators import (
+from singline.core.models.separation.separators import (
     DEFAULT_SEPARATOR,
     DOWNLOAD_BYTES,
     SEPARATORS,

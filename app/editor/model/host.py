@@ -17,7 +17,7 @@ from singline.app.editor.model.wire import Evidence, Sender, sound_of
 from singline.core.base.errors import Cancelled, ModelError, sentence
 from singline.core.base.progress import Progress
 from singline.core.models.catalog import AUTO
-from singline.core.models.prepare import Download
+from singline.core.models.fetching.prepare import Download
 from singline.core.song.document import Line, Recording, Song
 from singline.core.song.parts import changed_lines
 from singline.core.tasks.align import cached_aligner, check_lyrics, hearing_downloads, listen

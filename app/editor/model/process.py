@@ -17,7 +17,7 @@ from singline.core.song.document import Song
 from singline.core.song.parts import excerpt
 
 if TYPE_CHECKING:
-    from singline.core.models.prepare import Download
+    from singline.core.models.fetching.prepare import Download
 
 T = TypeVar("T")
 _STOPPED = "The model stopped unexpectedly, perhaps for lack of memory; nothing of yours was lost."

@@ -13,8 +13,8 @@ from transformers import GenerationConfig, WhisperConfig, WhisperTokenizer
 from singline.core.base.errors import ModelError
 from singline.core.learn.corpus.dataset import Utterance
 from singline.core.learn.whisper.sampler import Draw, Task
+from singline.core.models.families.whisper import features
 from singline.core.models.hearing import Floats
-from singline.core.models.whisper import features
 from singline.core.transcribe.with_whisper import WHISPER_CODES
 
 Lesson = dict[str, torch.Tensor]

@@ -17,7 +17,7 @@ from singline.core.learn.whisper.recipe import SAVE_EVERY, Recipe
 from singline.core.learn.whisper.speech import read_speech
 from singline.core.learn.workplace import check_folder, claim_folder
 from singline.core.models.devices import pick_device
-from singline.core.models.library import checkpoint_folder
+from singline.core.models.fetching.library import checkpoint_folder
 from singline.core.models.running import explained
 from singline.core.models.store import digest
 

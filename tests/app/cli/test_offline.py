@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from singline.core.base.progress import Progress
-from singline.core.models import library
+from singline.core.models.fetching import library
 from support.demo import DEMO_AUDIO, DEMO_LYRICS
 from support.tiny_lyrics import tiny_lyrics
 

@@ -186,7 +186,7 @@ def test_a_bad_option_is_refused_once_and_not_for_each_song(music, options):
 
 
 def test_a_library_can_be_heard_through_its_vocals(music, tmp_path, monkeypatch):
-    monkeypatch.setattr("singline.core.models.stem_cache.cache_folder", lambda: tmp_path)
+    monkeypatch.setattr("singline.core.models.separation.stem_cache.cache_folder", lambda: tmp_path)
     soundfile.write(music / "a.wav", np.random.default_rng(0).normal(0, 0.1, 8000), 8000)
     (music / "a.txt").write_text("purple accountant")
     separator = str(write_tiny_demucs(tmp_path / "demucs"))

@@ -5,7 +5,7 @@ import soundfile
 
 from singline.core.audio.decode import fingerprint
 from singline.core.base.progress import Progress
-from singline.core.models import library
+from singline.core.models.fetching import library
 from singline.core.models.listen import Source
 from support.local_hub import LocalHub
 from support.tiny_lyrics import RATE, sing, tiny_lyrics

@@ -115,7 +115,7 @@ def test_silence_is_refused_and_a_lack_of_vocals_is_remarked_on(model, tmp_path,
 
 
 def test_a_missing_extra_names_its_install_command(song, model, monkeypatch):
-    monkeypatch.delitem(sys.modules, "singline.core.models.separator", raising=False)
+    monkeypatch.delitem(sys.modules, "singline.core.models.separation.separator", raising=False)
     monkeypatch.setitem(sys.modules, "demucs.apply", None)
     with pytest.raises(SinglineError, match=r"singline\[separate\]"):
         separate(song, Progress(), model=model)

@@ -7,12 +7,12 @@ from singline.core.audio.decode import read_mono
 from singline.core.base.errors import ModelError
 from singline.core.base.progress import Progress
 from singline.core.models import store
-from singline.core.models.checkpoint import Checkpoint
-from singline.core.models.convert import convert
+from singline.core.models.converting.checkpoint import Checkpoint
+from singline.core.models.converting.convert import convert
+from singline.core.models.converting.whisper_graph import write_settings
 from singline.core.models.devices import DEVICES
+from singline.core.models.families.whisper import Whisper, features
 from singline.core.models.hearing import RATE
-from singline.core.models.whisper import Whisper, features
-from singline.core.models.whisper_graph import write_settings
 from singline.core.transcribe.whisper_search import search
 from support.demo import DEMO_AUDIO
 from support.tiny_whisper import write_tiny_whisper

@@ -1,0 +1,1 @@
+"""Getting a model onto this computer, ready to run, and taking it off again."""

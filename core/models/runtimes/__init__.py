@@ -1,0 +1,1 @@
+"""What does the arithmetic: ONNX Runtime, torch, and loops of Singline's own."""

@@ -1,0 +1,1 @@
+"""Demucs, which takes the vocals out of a mix."""
