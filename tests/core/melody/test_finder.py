@@ -67,8 +67,8 @@ def tune(*lines):
 
 @pytest.mark.parametrize(("sureness", "middle"), [(0.85, 64), (0.99, 52)])
 def test_an_octave_leap_between_syllables_stays_only_if_it_is_certain(sureness, middle):
-    curve = curve_of([(0, 500, 62), (500, 1000, 52), (1000, 1500, 60)])
-    curve.sureness[50:100] = sureness
+    curve = curve_of([(0, 400, 62), (400, 800, 52), (800, 1200, 60)])
+    curve.sureness[40:80] = sureness
     sung = tune_of(songs.song(songs.line("a b c", 0)), Finder(curve))
     assert [each.notes[0].pitch for each in sung] == [62, middle, 60]
 
