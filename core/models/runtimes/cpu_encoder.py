@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property
 from pathlib import Path
+from weakref import WeakSet
 
 import msgspec
 import numpy as np
@@ -29,6 +30,7 @@ class CpuEncoder:
         self._folder = folder
         self._outputs = plan.outputs
         self._pool = ThreadPoolExecutor(cores())
+        self._runs: WeakSet[onnxruntime.RunOptions] = WeakSet()  # those under way
         self._whole = len(plan.stages) == 1
         self._last_reader = {name: n for n, it in enumerate(plan.stages) for name in it.inputs}
         self._steps = [(stage.inputs, stage.outputs, self._load(stage)) for stage in plan.stages]
@@ -41,6 +43,7 @@ class CpuEncoder:
         """Every output of the graph, from its named inputs."""
         options = onnxruntime.RunOptions()
         options.log_severity_level = _FATAL_ONLY
+        self._runs.add(options)
         values = dict(given)
         with progress.interrupting(lambda: setattr(options, "terminate", True)):
             for n, (inputs, outputs, step) in enumerate(self._steps):
@@ -58,7 +61,7 @@ class CpuEncoder:
     def _linear(self, stage: Linear) -> _Step:
         from singline.core.models.runtimes import avx2
 
-        pool, shares = self._pool, cores()
+        pool, runs, all_cores = self._pool, self._runs, cores()
         panels, table = (
             np.ndarray(stored.shape, stored.kind, self._weights, stored.offset)
             for stored in (stage.panels, stage.table)
@@ -67,8 +70,12 @@ class CpuEncoder:
         def run(given: list[Array], _: object) -> list[Array]:
             x = given[0].reshape(-1, given[0].shape[-1])
             out = np.empty((len(x), table.shape[1]), np.float32)
-            parts = zip(np.array_split(x, shares), np.array_split(out, shares), strict=True)
-            for job in [pool.submit(avx2.linear, rows, panels, table, to) for rows, to in parts]:
+            # Each share streams all the weights again, so only spare cores get one.
+            shares = -(-all_cores // len(runs))
+            own, *others = zip(np.array_split(x, shares), np.array_split(out, shares), strict=True)
+            jobs = [pool.submit(avx2.linear, rows, panels, table, to) for rows, to in others]
+            avx2.linear(own[0], panels, table, own[1])
+            for job in jobs:
                 job.result()
             return [out.reshape(*given[0].shape[:-1], -1)]
 
