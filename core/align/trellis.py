@@ -33,7 +33,6 @@ class Solution:
     _firsts: Array
     _offsets: Array
     _entries: Array
-    _visits: Array
 
     def first(self, state: int) -> int:
         return int(self._firsts[state])
@@ -41,10 +40,6 @@ class Solution:
     def entries(self, state: int) -> Array:
         """For each frame of its band, the log chance that the state is entered there."""
         return self._entries[self._offsets[state] : self._offsets[state + 1]]
-
-    def visits(self, state: int) -> Array:
-        """For each frame of its band, the log chance of being in the state."""
-        return self._visits[self._offsets[state] : self._offsets[state + 1]]
 
     def medians(self) -> tuple[Array, Array]:
         """Each state's median entry, as a fractional frame, and the chance that it is entered."""
@@ -71,34 +66,40 @@ class Trellis:
         """
         self._firsts.append(first)
         self._enter.append(enter)
-        self._stay.append(np.full(len(enter), NEVER) if stay is None else stay)
+        self._stay.append(np.full(len(enter), NEVER, np.float32) if stay is None else stay)
         self._arcs.extend(arcs)
         self._arc_ends.append(len(self._arcs))
         return len(self._firsts) - 1
 
     def solve(self, last: int, arcs: Iterable[Arc], *, best: bool = False) -> Solution:
-        """End at frame `last`, exclusive. With `best`, chances are of the best path through."""
+        """Once, ending just before frame `last`. With `best`, chances are of the best path."""
         self.add(last, np.zeros(1), None, arcs)
         firsts = np.array(self._firsts)
         offsets = np.cumsum([0, *map(len, self._enter)])
         sources, scores, delays = zip(*self._arcs, strict=True)
-        entries, visits, onward = (np.empty(offsets[-1]) for _ in range(3))
+        enter, stay = _joined(self._enter), _joined(self._stay)
+        entries, onward = np.empty(len(enter)), np.empty(len(enter))
         _sweep(
             firsts,
             offsets,
-            np.concatenate(self._enter, dtype=np.float32),
-            np.concatenate(self._stay, dtype=np.float32),
+            enter,
+            stay,
             np.array(self._arc_ends),
             np.array(sources),
             np.array(scores, np.float64),
             np.array(delays),
             best,
             entries,
-            visits,
             onward,
         )
-        score = float(visits[-1])
+        score = float(entries[-1])
         onward -= score
         entries += onward
-        visits += onward
-        return Solution(score, firsts, offsets, entries, visits)
+        return Solution(score, firsts, offsets, entries)
+
+
+def _joined(rows: list[Array]) -> Array:
+    """Empties the list, since hours of rows take as much memory as the search itself."""
+    joined = np.concatenate(rows, dtype=np.float32)
+    rows.clear()
+    return joined

@@ -36,10 +36,10 @@ def sweep(
     delays: Array,
     best: bool,
     entries: Array,
-    forward: Array,
-    backward: Array,
+    onward: Array,
 ) -> None:
-    """Scores each cell: the paths that enter it, that reach it, and that go on from it."""
+    """Scores each cell: the paths that enter it, and those that go on from it."""
+    forward = backward = onward  # the second pass has no need of the first
     entries[:] = _IMPOSSIBLE
     entries[0] = 0
     for state in range(len(firsts)):
@@ -68,8 +68,8 @@ def sweep(
             for cell in range(
                 max(low, offsets[source] - shift), min(high, offsets[source + 1] - shift)
             ):
-                onward = backward[cell] + enter[cell] + scores[arc]
-                backward[cell + shift] = _either(backward[cell + shift], onward, best)
+                through = backward[cell] + enter[cell] + scores[arc]
+                backward[cell + shift] = _either(backward[cell + shift], through, best)
 
 
 @standalone()

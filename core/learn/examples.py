@@ -86,6 +86,6 @@ def _by_ear(sounds: list[int], scores: Array) -> Array:
     for sound in sounds:
         stay = scores[:, sound] + (0 if sound < len(VOWELS) else _CONSONANT_STAY)
         states.append(trellis.add(0, scores[:, sound], stay, [Arc(states[-1])]))
-    solution = trellis.solve(len(scores), [Arc(states[-1])])
-    owners = np.argmax([solution.visits(state) for state in states[1:]], axis=0)
+    steps, _ = trellis.solve(len(scores), [Arc(states[-1])]).medians()
+    owners = np.searchsorted(steps[states[2:]], np.arange(len(scores)) + 0.5)
     return np.asarray(np.take(sounds, owners))
