@@ -16,7 +16,7 @@ from singline.core.align.lattice import Lattice
 from singline.core.align.likeness import hinted_by_pins
 from singline.core.align.long_vowels import with_long_vowels_shared
 from singline.core.align.passage import Passage
-from singline.core.align.placing import clear, place
+from singline.core.align.placing import clear, cut_short, place
 from singline.core.align.refine import refine
 from singline.core.align.script import Script
 from singline.core.align.search import Found, search, with_hints_on_time
@@ -106,7 +106,9 @@ class Aligner:
         if not untouched and not matches and (fits or unsung):
             warning = findings.WRONG_LYRICS if fits else findings.NO_SINGING
             return replace(song.map_lines(doubted), findings=(warning,))
-        return findings.renewed(song, untouched, unsung, list(self._extras(song, fits)))
+        unwritten = list(self._extras(song, fits))
+        song = cut_short(song, chosen, [finding.start_ms or 0 for finding in unwritten])
+        return findings.renewed(song, untouched, unsung, unwritten)
 
     def activity(self) -> Activity:
         return Activity(self._origin_ms, STEP_MS, self._voice)

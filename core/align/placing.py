@@ -1,7 +1,8 @@
 """Writes refined times into the song: in order, with a length each, and around every pin."""
 
 import math
-from collections.abc import Iterable, Sequence
+from bisect import bisect_right
+from collections.abc import Collection, Iterable, Sequence
 
 from msgspec.structs import replace
 
@@ -30,6 +31,24 @@ def clear(song: Song, phrases: Sequence[Phrase]) -> Song:
     words = [sung.word for phrase in phrases for sung in phrase.words]
     cleared = {word.id: _timed(word, [None] * 2 * len(word.syllables), None) for word in words}
     return _with_words(song, phrases, cleared)
+
+
+def cut_short(song: Song, line_ids: Collection[int], times_ms: Sequence[int]) -> Song:
+    """No note that the model timed lasts past one of these times, when other singing begins."""
+
+    def shortened(word: Word) -> Word:
+        last = word.syllables[-1]
+        if last.start and last.end and last.end.source is Source.MODEL:
+            after = bisect_right(times_ms, last.start.ms + SHORTEST_MS)
+            if after < len(times_ms) and times_ms[after] < last.end.ms:
+                ended = retimed(last, last.start, Stamp(times_ms[after], Source.MODEL))
+                return replace(word, syllables=(*word.syllables[:-1], ended))
+        return word
+
+    lines = (line for line in song.lines if line.id in line_ids)
+    return song.with_lines(
+        {line.id: replace(line, words=tuple(map(shortened, line.words))) for line in lines}
+    )
 
 
 def _settled(passage: Passage, refined: Sequence[Refined]) -> _Times:

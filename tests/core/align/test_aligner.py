@@ -9,9 +9,11 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from singline.core.align.aligner import Aligner
+from singline.core.align.extras import uncovered
 from singline.core.align.head import evidence_of
 from singline.core.align.likeness import hinted_by_pins
 from singline.core.align.passage import Passage
+from singline.core.align.placing import cut_short
 from singline.core.align.script import Script
 from singline.core.base.errors import Cancelled
 from singline.core.base.progress import Progress
@@ -222,3 +224,16 @@ def test_a_pin_guides_the_same_word_where_the_sound_repeats(aligner, rows, again
     found = [SimpleNamespace(ms=ms) for ms in starts(song)]
     hints = hinted_by_pins(passage, found, evidence_of(hearing)).hints
     assert hints[second] == pytest.approx(pin_ms + expected_ms, abs=30, nan_ok=True)
+
+
+def test_a_note_is_not_held_over_singing_that_the_sheet_lacks(timed):
+    word, everything = timed.lines[0].words[-1], {line.id for line in timed.lines}
+    ms = word.end.ms - 30
+    cut = cut_short(timed, everything, [ms])
+    assert cut.lines[0].end_ms == ms
+    assert cut.lines[1:] == timed.lines[1:]
+    assert cut_short(timed, everything - {timed.lines[0].id}, [ms]) == timed
+    last, end = len(timed.lines[0].words) - 1, Stamp(word.end.ms, Source.PERSON)
+    held = with_word(timed, last, lambda word: word.timed(word.start, end))
+    assert cut_short(held, everything, [ms]) == held
+    assert list(uncovered(np.ones(400), [Span(0, 8000)])) == [Span(2020, 8000)]

@@ -111,7 +111,8 @@ def test_a_download_that_is_ended_leaves_nothing(hub, ending):
 def test_killing_the_program_ends_its_download_and_leaves_nothing(hub):
     hub.flowing.clear()
     script = (
-        "from singline.core.models.fetching import library; from singline.core.base.progress import *;"
+        "from singline.core.models.fetching import library;"
+        "from singline.core.base.progress import *;"
         f"library.fetch({TINY!r}, Progress(), 'cpu')"
     )
     with subprocess.Popen([sys.executable, "-c", script]) as program:
