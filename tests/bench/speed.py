@@ -51,7 +51,7 @@ class Cost(NamedTuple):
     gigabytes: float
 
     def __str__(self):
-        return f"{self.seconds:6.1f} s {self.gigabytes:5.2f} GB"
+        return f"{self.seconds:7.2f} s {self.gigabytes:5.2f} GB"
 
 
 def measure(*command, **environment):
