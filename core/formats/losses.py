@@ -1,12 +1,12 @@
 """What a song holds that a format does not keep."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from singline.core.base.wording import counted
 from singline.core.formats.format import Feature, Format, Written
 from singline.core.layout.timing import first_time
-from singline.core.song.document import Line, Song, Source
+from singline.core.song.document import Line, Song, Source, Stamp
 
 
 def _features(line: Line) -> Iterator[Feature]:
@@ -42,31 +42,41 @@ def _out_of_order(line: Line) -> bool:
     return times != sorted(times)
 
 
-def _off_step(line: Line, format: Format) -> bool:
+def _exact_times(stamps: Iterable[Stamp | None]) -> set[int]:
     """The model's times do not count: they are less exact than any format's step."""
-    outer = filter(None, [line.start, line.end, line.words[0].start])
-    stamps = line.stamps if Feature.WORDS in format.keeps else outer
-    return any(stamp.ms % format.step_ms for stamp in stamps if stamp.source is not Source.MODEL)
+    return {stamp.ms for stamp in stamps if stamp and stamp.source is not Source.MODEL}
 
 
-def losses(song: Song, format: Format, written: Written) -> list[str]:
-    """A sentence for each kind of loss."""
-    lines = [line for line in song.lines if line.words]
-    timed = [line for line in lines if first_time(line) is not None]
-    lost = {feature for line in timed for feature in _features(line)} - format.keeps
-    if Feature.WORDS in lost:
-        lost -= {Feature.WORD_ENDS, Feature.SYLLABLES}
-    report = []
-    if lost:
-        report.append(f"Not kept: {', '.join(f.value for f in Feature if f in lost)}.")
-    if Feature.WORDS in lost and format.worded_twin:
-        report.append(f"For word times, choose {format.worded_twin}.")
-    if Feature.UNTIMED not in format.keeps and len(timed) < len(lines):
-        report.append(f"Left out {counted(len(lines) - len(timed), 'untimed line')}.")
-    if format.step_ms > 1 and not written.exact and any(_off_step(line, format) for line in timed):
-        report.append(f"Times are rounded to {format.step_ms} ms.")
-    disordered = sum(map(_out_of_order, timed))
-    if disordered and Feature.WORDS in format.keeps and format.timed:
-        where = counted(disordered, "line")
-        report.append(f"Words that overlap or are out of order were moved in {where}.")
-    return [*report, *written.remarks]
+class Contents:
+    """Gone through once, for any number of formats."""
+
+    def __init__(self, song: Song) -> None:
+        lines = [line for line in song.lines if line.words]
+        timed = [line for line in lines if first_time(line) is not None]
+        self._untimed = len(lines) - len(timed)
+        self._features = {feature for line in timed for feature in _features(line)}
+        self._disordered = sum(map(_out_of_order, timed))
+        self._all_times = _exact_times(stamp for line in timed for stamp in line.stamps)
+        self._line_times = _exact_times(
+            stamp for line in timed for stamp in (line.start, line.end, line.words[0].start)
+        )
+
+    def lost_in(self, format: Format, written: Written) -> list[str]:
+        """A sentence for each kind of loss."""
+        lost, keeps_words = self._features - format.keeps, Feature.WORDS in format.keeps
+        if Feature.WORDS in lost:
+            lost -= {Feature.WORD_ENDS, Feature.SYLLABLES}
+        report = []
+        if lost:
+            report.append(f"Not kept: {', '.join(f.value for f in Feature if f in lost)}.")
+        if Feature.WORDS in lost and format.worded_twin:
+            report.append(f"For word times, choose {format.worded_twin}.")
+        if Feature.UNTIMED not in format.keeps and self._untimed:
+            report.append(f"Left out {counted(self._untimed, 'untimed line')}.")
+        times = self._all_times if keeps_words else self._line_times
+        if format.step_ms > 1 and not written.exact and any(ms % format.step_ms for ms in times):
+            report.append(f"Times are rounded to {format.step_ms} ms.")
+        if self._disordered and keeps_words and format.timed:
+            where = counted(self._disordered, "line")
+            report.append(f"Words that overlap or are out of order were moved in {where}.")
+        return [*report, *written.remarks]

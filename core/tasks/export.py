@@ -11,7 +11,7 @@ from singline.core.base.files import spelling_names, write_atomically
 from singline.core.base.places import check_places
 from singline.core.formats import embedded, midi, plain, project
 from singline.core.formats.format import Feature
-from singline.core.formats.losses import losses
+from singline.core.formats.losses import Contents
 from singline.core.formats.registry import format_for
 from singline.core.formats.ultrastar.chart import ASKED_BPM
 from singline.core.song.document import Song, is_charted
@@ -106,4 +106,4 @@ def encode(song: Song, path: Path, *, format: str | None = None) -> tuple[bytes,
         _check_copy(audio := audio_of(song), path)
         data = tags.with_lyrics(audio, tags.Lyrics(data.decode(), embedded.synchronised(song)))
         chosen = embedded.MP3 if path.suffix.lower() == ".mp3" else chosen
-    return data, tuple(losses(song, chosen, written))
+    return data, tuple(Contents(song).lost_in(chosen, written))

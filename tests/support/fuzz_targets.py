@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from singline.core.audio import tags
 from singline.core.formats import registry
 from singline.core.formats.format import Input
-from singline.core.formats.losses import losses
+from singline.core.formats.losses import Contents
 from singline.core.layout.presets import load_preset, presets
 from singline.core.layout.timing import first_time
 from singline.core.song import project
@@ -83,7 +83,7 @@ def read_and_write(path, data):
     if any(first_time(line) is not None for line in read.lines):
         same = [format for format in WRITERS if path.suffix in format.suffixes][-1]
         for format in (same, WRITERS[zlib.crc32(data) % len(WRITERS)]):
-            losses(read, format, format.write(read, path))
+            Contents(read).lost_in(format, format.write(read, path))
     return read
 
 

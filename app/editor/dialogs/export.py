@@ -22,7 +22,7 @@ from singline.core.base.places import check_places
 from singline.core.base.progress import Progress
 from singline.core.formats import embedded, ultrastar
 from singline.core.formats.format import Format, Written
-from singline.core.formats.losses import losses
+from singline.core.formats.losses import Contents
 from singline.core.formats.registry import FORMATS
 from singline.core.formats.stamps import number
 from singline.core.song.document import Song
@@ -47,6 +47,7 @@ class Export(Dialog):
     def __init__(self, messages: Messages, session: Session, preferences: Preferences) -> None:
         super().__init__(messages.window())
         self._messages, self._session, self._preferences = messages, session, preferences
+        self._contents = Contents(session.song)
         place = session.place or Path.home() / "Untitled"
         self.folder, self.name = QLineEdit(str(place.absolute().parent)), QLineEdit(place.stem)
         self.folder.setAccessibleName("Folder")
@@ -106,7 +107,7 @@ class Export(Dialog):
 
     def _offer(self, name: str, title: str, file: str, format: Format) -> None:
         written = _ON_BEATS if format is ultrastar.FORMAT else Written(b"")
-        lost = " ".join(losses(self._session.song, format, written))
+        lost = " ".join(self._contents.lost_in(format, written))
         lost = lost.removeprefix("Not kept: ").rstrip(".")
         item = self.items[name] = QTreeWidgetItem(self.formats, [title, file, lost or "nothing"])
         chosen = name in self._preferences.exports
