@@ -112,7 +112,7 @@ def listen(
 ) -> "Aligner":
     """The slow part: fetch and convert the model if need be, and let it hear the recording."""
     hearing = hearing_of(song, progress, model=model, device=device, use_cache=use_cache)
-    return _aligner(hearing, song)
+    return aligner_for(hearing, song)
 
 
 def hearing_of(
@@ -128,12 +128,11 @@ def hearing_of(
     return listening.hear(source, name, language, progress, device=device, use_cache=use_cache)
 
 
-def cached_aligner(song: Song) -> "Aligner | None":
-    """From what was heard before, with no encoder and no network."""
+def recalled_hearing(song: Song) -> Hearing | None:
+    """What was heard before, with no encoder and no network."""
     if not song.recording:
         return None
-    hearing = listening.cached_hearing(source_of(song.recording), song.model or AUTO)
-    return _aligner(hearing, song) if hearing else None
+    return listening.cached_hearing(source_of(song.recording), song.model or AUTO)
 
 
 def hearing_downloads(
@@ -144,7 +143,7 @@ def hearing_downloads(
     return vocals_downloads(recording_of(song)) + ([pending] if pending else [])
 
 
-def _aligner(hearing: Hearing, song: Song) -> "Aligner":
+def aligner_for(hearing: Hearing, song: Song) -> "Aligner":
     from singline.core.align.aligner import Aligner
 
     return Aligner(hearing, recording_of(song).from_ms)

@@ -18,9 +18,16 @@ from singline.core.base.errors import Cancelled, ModelError, sentence
 from singline.core.base.progress import Progress
 from singline.core.models.catalog import AUTO
 from singline.core.models.fetching.prepare import Download
+from singline.core.models.hearing import Hearing
 from singline.core.song.document import Line, Recording, Song
 from singline.core.song.parts import changed_lines
-from singline.core.tasks.align import cached_aligner, check_lyrics, hearing_downloads, listen
+from singline.core.tasks.align import (
+    aligner_for,
+    check_lyrics,
+    hearing_downloads,
+    hearing_of,
+    recalled_hearing,
+)
 
 if TYPE_CHECKING:
     from singline.core.align.aligner import Aligner
@@ -39,10 +46,12 @@ class Host:
     def __init__(self) -> None:
         self._held: _Held | None = None
         self._resolving = Lock()
+        self._turns: dict[str | None, Lock] = {}
 
     def recall(self, progress: Progress, song: Song) -> Evidence | None:
-        aligner = self._holding(song, song.model) or cached_aligner(song)
-        return self._hold(progress, song, aligner) if aligner else None
+        held = self._holding(song, song.model)
+        hearing = held.hearing if held else recalled_hearing(song)
+        return self._hold(progress, song, hearing) if hearing else None
 
     def warm(self, progress: Progress, song: Song) -> None:
         self._aligner(song).warm(song)
@@ -52,8 +61,9 @@ class Host:
         return [] if self._suited(song, model) else hearing_downloads(song, model)
 
     def listen(self, progress: Progress, song: Song, model: str) -> Evidence:
-        aligner = self._suited(song, model) or listen(song, progress, model=model)
-        return self._hold(progress, song, aligner)
+        held = self._suited(song, model)
+        hearing = held.hearing if held else hearing_of(song, progress, model=model, device="auto")
+        return self._hold(progress, song, hearing)
 
     def align(self, progress: Progress, song: Song, line_ids: Sequence[int] | None) -> Song:
         return self._aligner(song).align(song, progress, line_ids)
@@ -71,11 +81,16 @@ class Host:
     def ask(self, progress: Progress, question: Callable[[], object]) -> object:
         return question()
 
-    def _hold(self, progress: Progress, song: Song, aligner: "Aligner") -> Evidence:
-        start_ms, step_ms, values = aligner.activity()
-        heard = [(each.start_ms, each.end_ms, each.text) for each in aligner.heard()]
-        progress.check()  # a cancelled request is for a song that is no longer open
-        self._held = _Held(sound_of(song), aligner)
+    def _hold(self, progress: Progress, song: Song, hearing: Hearing) -> Evidence:
+        # Align may be pressed while the same hearing is still being recalled.
+        with self._turns.setdefault(hearing.key, Lock()):
+            aligner = self._holding(song)
+            if aligner is None or aligner.hearing.key != hearing.key:
+                aligner = aligner_for(hearing, song)
+            start_ms, step_ms, values = aligner.activity()
+            heard = [(each.start_ms, each.end_ms, each.text) for each in aligner.heard()]
+            progress.check()  # a cancelled request is for a song that is no longer open
+            self._held = _Held(sound_of(song), aligner)
         return Evidence(start_ms, step_ms, np.asarray(values, np.float32), heard)
 
     def _holding(self, song: Song, model: str | None = None) -> "Aligner | None":
@@ -92,9 +107,11 @@ class Host:
 
     def _aligner(self, song: Song) -> "Aligner":
         """From the cache again, if the process had to be started anew."""
-        if (aligner := self._holding(song) or cached_aligner(song)) is None:
+        if aligner := self._holding(song):
+            return aligner
+        if (hearing := recalled_hearing(song)) is None:
             raise ModelError("The model has not heard this recording yet; press Align.")
-        self._held = _Held(sound_of(song), aligner)
+        self._held = _Held(sound_of(song), aligner := aligner_for(hearing, song))
         return aligner
 
 
