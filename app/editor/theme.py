@@ -128,6 +128,9 @@ QToolTip {{ background: {raised}; color: {text}; border: 1px solid {border}; pad
     min-width: 30px; max-width: 30px; min-height: 30px; max-height: 30px;
     qproperty-alignment: AlignCenter;
 }}
+#backButton {{ qproperty-icon: url("{pictures}/left.svg"); }}
+#forwardButton {{ qproperty-icon: url("{pictures}/right.svg"); }}
+#toParentButton {{ qproperty-icon: url("{pictures}/up.svg"); }}
 #muted {{ color: {muted}; }}
 #banner {{ background: {raised}; border-left: 3px solid {doubt}; }}
 #banner QPushButton {{ background: {window}; padding: 3px 12px; }}
