@@ -125,8 +125,9 @@ class Canvas(QWidget):
         painter.fillRect(self.rect(), QColor(theme.surface))
         self._paint_sound(painter, rows)
         top, bottom = rows.waveform.top, rows.spectrogram.bottom
-        notes = RollPainting(painter, self.roll, view, rows.pitch, theme)
+        notes = None
         if rows.pitch.height > 0:
+            notes = RollPainting(painter, self.roll, view, rows.pitch, theme)
             notes.melody()
         if self.evidence and rows.activity.height:
             area = QRect(GUTTER, rows.activity.top + 4, view.width, rows.activity.height - 6)
@@ -157,7 +158,7 @@ class Canvas(QWidget):
         painting.blocks(session.blocks, set(session.parts), self.moved)
         painting.ruler()
         painting.gutter(self.height())
-        if self.roll.is_open:
+        if notes and self.roll.is_open:
             notes.keyboard()
 
     def _paint_sound(self, painter: QPainter, rows: Rows) -> None:
