@@ -27,6 +27,7 @@ from singline.core.base.clock import samples_to_ms
 from singline.core.base.progress import Progress
 from singline.core.models.families.ctc import Ctc
 from singline.core.models.families.parakeet import Parakeet
+from singline.core.models.heard import heard_words
 from singline.core.models.hearing import RATE, Floats, Heard, Hearing, logistic
 from singline.core.song.document import Finding, Song, Span
 from singline.core.text.language import detect_language
@@ -120,7 +121,7 @@ class Aligner:
     @cached_property
     def _heard(self) -> tuple[Heard, ...]:
         shift = self._origin_ms
-        words = self.hearing.engine.transcribe(self.hearing.tracks, 0, self.hearing.frames)
+        words = heard_words(self.hearing)
         return tuple(Heard(text, start + shift, end + shift) for text, start, end in words)
 
     def _passages(self, song: Song, chosen: Collection[int], *, backing: bool) -> Iterator[Passage]:
