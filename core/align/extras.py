@@ -12,7 +12,8 @@ from singline.core.align.search import Skipping, search
 from singline.core.models.hearing import Array
 from singline.core.song.document import Line, Span
 
-_SURE_NOTE_MS = 2000  # the rest of a longer note may be other words, which listening will tell
+# A longer note may be other words after its first seconds, which listening will tell.
+_LONGEST_NOTE_MS, _SURE_NOTE_MS = 5000, 2000
 _BREATH_MS = 2500  # shorter silences do not end a stretch
 _LEAST_VOICE_MS = 1200
 _MARGIN_MS = 400
@@ -25,7 +26,8 @@ def uncovered(voice: Array, covered: Iterable[Span]) -> Iterator[Span]:
     """Stretches of singing that no word accounts for."""
     free = np.ones(len(voice), bool)
     for start_ms, end_ms in covered:
-        end_ms = min(end_ms, start_ms + _SURE_NOTE_MS)
+        if end_ms - start_ms > _LONGEST_NOTE_MS:
+            end_ms = start_ms + _SURE_NOTE_MS
         free[max(0, start_ms // STEP_MS) : max(0, end_ms // STEP_MS + 1)] = False
     steps = np.flatnonzero((voice > 0.5) & free)
     words_between = np.diff(np.cumsum(~free)[steps]) > 0

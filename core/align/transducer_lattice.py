@@ -6,7 +6,7 @@ blank at each frame. Between tokens the path holds the last sound, or rests, as 
 
 import math
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -106,7 +106,7 @@ class TransducerLattice:
         self._silence = _WEIGHTS.silence * np.log(_HEAD_DOUBT + (1 - _HEAD_DOUBT) * silence)
         self._waiting = self._waited(-np.logaddexp(0, self._rivals), 0)
         self._predictions = Predictions(engine, hearing.key)
-        self._scored = lru_cache(_KEPT_LINES)(self._score_line)
+        self._scored: dict[tuple[object, ...], list[_Scores]] = {}
         self._level = np.zeros(self.frames, np.float32)
         self._typical_state = self._typical_weight = np.zeros_like(self._encoded[0])
         self._typical_bias = 0.0
@@ -121,7 +121,7 @@ class TransducerLattice:
         sample = np.linspace(0, len(tokens) - 1, min(len(tokens), _LEVEL_TOKENS), dtype=int)
         emits = [self._score(int(tokens[n]), states[n], 0, self.frames)[0] for n in sample]
         self._level = _WEIGHTS.level * np.mean(emits, axis=0)
-        self._scored.cache_clear()
+        self._scored = {}
 
     def rough(self, tokens: Array, first: int, last: int) -> Floats:
         hidden = np.maximum(self._encoded[first:last] + self._typical_state, 0)
@@ -147,7 +147,11 @@ class TransducerLattice:
                 steps.append(_Step(token, sung.token_sounds(n), place.first, place.last, gap))
                 pulls.append(0 if n else place.pull)
         steps[-1] = steps[-1]._replace(gap=_AFTER_LINE)
-        scored = self._scored(tuple(steps), last, phrase.wordless)
+        line = tuple(steps), last, phrase.wordless
+        scored = self._scored.get(line) or self._score_line(*line)
+        if len(self._scored) >= _KEPT_LINES:
+            self._scored = {}
+        self._scored[line] = scored
         states: list[int] = []
         for step, pull, scores in zip(steps, pulls, scored, strict=True):
             states.append(trellis.add(step.first, scores.enter + pull, None, arcs))
