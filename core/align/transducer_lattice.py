@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from singline.core.align.drowning import model_say
 from singline.core.align.head import Evidence, steps_per_frame
 from singline.core.align.lattice import Laid, Place
 from singline.core.align.predictions import Predictions
@@ -104,6 +105,7 @@ class TransducerLattice:
         silence = self._sounds[SILENCE]
         self._voice = _WEIGHTS.voice * np.log(1.02 - silence)
         self._silence = _WEIGHTS.silence * np.log(_HEAD_DOUBT + (1 - _HEAD_DOUBT) * silence)
+        self._say = model_say(self._rivals, 1 - silence)
         self._waiting = self._waited(-np.logaddexp(0, self._rivals), 0)
         self._predictions = Predictions(engine, hearing.key)
         self._scored: dict[tuple[object, ...], list[_Scores]] = {}
@@ -174,7 +176,8 @@ class TransducerLattice:
             band, after = slice(step.first, step.last), slice(step.first, step.first + len(waiting))
             likeness = self._likeness(step.sounds, slice(step.first, max(band.stop, after.stop)))
             fit = np.maximum(emit - self._level[band], _WORST_FIT)
-            enter = trust * fit + self._voice[band] + _WEIGHTS.sound * likeness[: len(fit)]
+            heard = trust * np.maximum(fit, fit * self._say[band])
+            enter = heard + self._voice[band] + _WEIGHTS.sound * likeness[: len(fit)]
             held = _WEIGHTS.held * np.minimum(likeness[: len(waiting)], _MOST_HELD)
             resting = waiting + self._silence[after] - step.gap.resting_cost
             scored.append(_Scores(fit, enter, waiting + held - step.gap.hold_cost, resting))
@@ -183,8 +186,9 @@ class TransducerLattice:
     def _waited(self, blank: Array, first: int) -> Array:
         """The score of emitting nothing. Where nobody sings, the model's urge to is idle."""
         cost = np.minimum(_WEIGHTS.blank * blank + _FORGIVEN_BLANK, 0)
-        voice = 1 - self._sounds[SILENCE, first : first + len(blank)]
-        return np.asarray(_WEIGHTS.token * voice * cost)
+        band = slice(first, first + len(blank))
+        voice = 1 - self._sounds[SILENCE, band]
+        return np.asarray(_WEIGHTS.token * voice * self._say[band] * cost)
 
     def _likeness(self, sounds: frozenset[int], band: slice) -> Array:
         """How much likelier than usual the head finds some sounds, as a logarithm."""

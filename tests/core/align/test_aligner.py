@@ -15,12 +15,14 @@ from singline.core.align.likeness import hinted_by_pins
 from singline.core.align.passage import Passage
 from singline.core.align.placing import cut_short
 from singline.core.align.script import Script
+from singline.core.audio.decode import read_mono
 from singline.core.base.errors import Cancelled
 from singline.core.base.progress import Progress
-from singline.core.models.hearing import Hearing
+from singline.core.models.hearing import RATE, Hearing
+from singline.core.models.listen import hear_samples
 from singline.core.song.document import FindingKind, Source, Span, Stamp
 from singline.core.text.sheet import read_sheet
-from support.demo import demo_words
+from support.demo import DEMO_AUDIO, demo_words
 from support.invariants import violations
 
 TRUE_STARTS, TRUE_ENDS = np.array([word[1:3] for word in demo_words()]).T
@@ -94,6 +96,18 @@ def test_a_verse_that_is_not_sung_stays_untimed_and_drags_nothing(aligner, rows,
     (finding,) = findings(song, FindingKind.NOT_SUNG)
     assert finding.line_ids == tuple(line.id for line in song.lines[2:6])
     assert np.abs(starts(song) - starts(timed)).max() < 100
+
+
+def test_lines_that_the_band_drowns_are_timed_by_the_voice(aligner, rows):
+    old, first = aligner.hearing, int(10.56 * 12.5)
+    babble = hear_samples(read_mono(DEMO_AUDIO, 2 * RATE, Progress())[::-1], "fast", Progress())
+    deaf = np.resize(np.flatnonzero(babble.tracks["rivals"] > 0), old.frames - first)
+    tracks = dict(old.tracks)
+    for name in ("frames", "rivals"):
+        tracks[name] = np.concatenate([tracks[name][:first], babble.tracks[name][deaf]])
+    song = align(Aligner(Hearing(old.model, old.engine, tracks, old.mel, old.samples)), rows)
+    assert not findings(song, FindingKind.NOT_SUNG)
+    assert np.mean(np.abs(starts(song) - TRUE_STARTS) < 300) > 0.9
 
 
 def test_singing_that_the_sheet_lacks_is_flagged_with_what_was_heard(aligner, rows):
