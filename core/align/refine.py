@@ -42,7 +42,7 @@ _WEIGHTS = _Weights()
 _SILENCE_DOUBT = 0.05
 _SEARCH_DOUBT = 6e-6
 # The head's edges come this much before those of carefully labelled songs.
-_START_LAG_MS, _END_LAG_MS = 10, 25
+_START_LAG_MS, _END_LAG_MS = 6, 18
 _SHORTEST_PAUSE_MS = 70  # less is a consonant's closure
 _REACH_MS = 1200
 _LONGEST_NOTE_MS = 20_000
