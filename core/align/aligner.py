@@ -137,7 +137,8 @@ class Aligner:
 
     def _time(self, song: Song, passage: Passage, found: Sequence[Found]) -> Song:
         refined = with_long_vowels_shared(passage.words, refine(passage, found, self._evidence))
-        return place(song, passage, refined, confidences(passage, found, refined).tolist())
+        sure = confidences(passage, found, refined, self._lattice.zero_fit)
+        return place(song, passage, refined, sure.tolist())
 
     def _time_all(self, song: Song, chosen: Collection[int], *, backing: bool) -> Song:
         for passage in self._passages(song, chosen, backing=backing):

@@ -1,28 +1,26 @@
 """The chance that each word starts within 0.3 s of where it was put."""
 
-from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 from msgspec.structs import replace
 
 from singline.core.align.passage import Passage
 from singline.core.align.refine import CLOSE_MS, Refined
-from singline.core.align.script import Phrase
 from singline.core.align.search import Found
 from singline.core.models.hearing import Array, logistic
 from singline.core.song.document import Line
 
 # A logistic regression on `signs`, fitted to labelled songs timed by heads that had not heard them.
-_WEIGHTS = np.array([0.13, 0.45, 0.21, 0.16, -2.04, -1.5])
-_BIAS = 0.41
-_USUAL_STRIDE_MS = 700
+_WEIGHTS = np.array([0.26, 0.12, 0.16, 0.28])
+_BIAS = 0.91
 _MISMATCH = 0.1
 
 
-def confidences(passage: Passage, found: Sequence[Found], refined: Sequence[Refined]) -> Array:
-    return logistic(signs(passage, found, refined) @ _WEIGHTS + _BIAS)
+def confidences(
+    passage: Passage, found: Sequence[Found], refined: Sequence[Refined], zero_fit: float
+) -> Array:
+    return logistic(signs(passage, found, refined, zero_fit) @ _WEIGHTS + _BIAS)
 
 
 def doubted(line: Line) -> Line:
@@ -36,7 +34,9 @@ def doubted(line: Line) -> Line:
     return replace(line, words=tuple(words))
 
 
-def signs(passage: Passage, found: Sequence[Found], refined: Sequence[Refined]) -> Array:
+def signs(
+    passage: Passage, found: Sequence[Found], refined: Sequence[Refined], zero_fit: float
+) -> Array:
     """(words, signs): what the logistic regression reads."""
     searched = _log_odds(
         [
@@ -45,29 +45,14 @@ def signs(passage: Passage, found: Sequence[Found], refined: Sequence[Refined]) 
         ]
     )
     sharpened = _log_odds([result.certainty for result in refined])
-    fits = np.array([word.fit for word in found]).clip(-10, 10)
-    nearby_fits, line_fits, adrift = np.empty((3, len(fits)))
+    fits = np.array([word.fit for word in found]).clip(-10, 10) - zero_fit
+    nearby_fits, line_fits = np.empty((2, len(fits)))
     for words in passage.phrase_words():
         # A word that is not heard drags its neighbours with it.
         around = np.concatenate([[np.inf], fits[words], [np.inf]])
         nearby_fits[words] = np.min([around[:-2], around[1:-1], around[2:]], axis=0)
         line_fits[words] = fits[words].mean()
-        adrift[words] = _adrift(refined[words])
-    echoed = [echo for phrase in passage.phrases for echo in _echoes(phrase)]
-    return np.stack([searched, sharpened, nearby_fits, line_fits, adrift, echoed], axis=1)
-
-
-def _adrift(line: Sequence[Refined]) -> Array:
-    """How far each word stands from the nearer of its neighbours in the line, beyond the usual."""
-    apart = [after.times_ms[0] - word.times_ms[-2] for word, after in pairwise(line)]
-    nearer = np.fmin([np.nan, *apart], [*apart, np.nan])
-    return np.asarray(np.log(np.fmax(nearer / _USUAL_STRIDE_MS, 1)))
-
-
-def _echoes(phrase: Phrase) -> list[bool]:
-    """Whether each word comes twice in its line, where one copy is often a faint echo."""
-    counts = Counter(sung.tokens for sung in phrase.words)
-    return [counts[sung.tokens] > 1 for sung in phrase.words]
+    return np.stack([searched, sharpened, nearby_fits, line_fits], axis=1)
 
 
 def _log_odds(chances: Sequence[float]) -> Array:

@@ -20,12 +20,14 @@ class CtcLattice:
     skip_cost = 9.0
     stray_cost: float | None = None  # the delimiter absorbs it
     poor_fit = -4.0
+    zero_fit = -1.5
 
     def __init__(self, log_probs: Array, blank: int, delimiter: int | None, frame_ms: float):
         self._log_probs = log_probs
         self._blank = blank
         self._delimiter = delimiter
         self.frames = len(log_probs)
+        self.drowned: Array = np.zeros(self.frames)
         self.frame_ms = frame_ms
 
     def prepare(self, phrases: Sequence[Phrase]) -> None:

@@ -11,14 +11,13 @@ from singline.core.models.hearing import Array
 _URGE_FRAMES, _VOICE_FRAMES = 50, 25
 _DEAF = (0.65, 0.9)  # the share of frames that would emit; quick singing has about half
 _VOICED = (0.4, 0.7)  # instruments that sound like a voice seldom pass a half
-_LEAST_SAY = 0.3
 
 
-def model_say(rivals: Array, voice: Array) -> Array:
-    """For each frame, how much the model's word against a token counts, up to 1."""
+def drowned(rivals: Array, voice: Array) -> Array:
+    """For each frame, from 0 to 1."""
     deaf = np.interp(_smoothed(rivals > 0, _URGE_FRAMES), _DEAF, (0, 1))
     voiced = np.interp(_smoothed(voice, _VOICE_FRAMES), _VOICED, (0, 1))
-    return np.asarray(1 - (1 - _LEAST_SAY) * deaf * voiced, np.float32)
+    return np.asarray(deaf * voiced, np.float32)
 
 
 def _smoothed(values: Array, frames: int) -> Array:

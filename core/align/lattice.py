@@ -29,6 +29,7 @@ class Laid(NamedTuple):
 class Lattice(Protocol):
     frame_ms: float
     frames: int
+    drowned: Array  # for each frame, up to 1 where someone sings and the model hears no words
     lag_ms: float  # how long after a word's start its first token tends to come
     blur_ms: float  # and how much that varies
     bin_ms: float  # the finest step of the rough pass
@@ -36,6 +37,7 @@ class Lattice(Protocol):
     skip_cost: float  # for each token of a phrase that is left out
     stray_cost: float | None  # for each frame of singing that the sheet lacks, if that is modelled
     poor_fit: float  # the mean of `Laid.fits` below which a song's words are not this recording's
+    zero_fit: float  # the fit that neither raises nor lowers a word's confidence
 
     def prepare(self, phrases: Sequence[Phrase]) -> None:
         """Take note of a whole lyric, before parts of it are searched."""

@@ -16,6 +16,7 @@ _SKIP_OPENING = 25.0
 # Models barely hear "ooh" or "yeah, yeah", so not hearing such a line says nothing.
 _FEWEST_TOKENS = 6
 _SUNG = 0.75
+_LUCK = 1.0  # in fit
 _LAST_WORD_MS = 500
 _LEAST_SINGING = 0.15  # of the time; less may be an instrument that sounds like a voice
 
@@ -42,12 +43,28 @@ def sift(passage: Passage, lattice: Lattice, voice: Array) -> Sifted:
             sung = _with_wordless(passage, [chance > 0.5 for chance in path.sung])
         found = search(passage.keeping(sung), lattice).words if any(sung) else []
     kept = passage.keeping(sung)
-    poor = bool(found) and np.mean([word.fit for word in found]) < lattice.poor_fit
-    if poor or (np.mean(sung) < 0.5 and _mostly_other_singing(kept, found, voice)):
+    poor = bool(found) and _audible_fit(found, lattice) < lattice.poor_fit
+    if poor or (
+        np.mean(sung) <= 0.5
+        and (_fits_by_chance(found, lattice) or _mostly_other_singing(kept, found, voice))
+    ):
         # Too little was heard to say what is missing, so guess at all of it.
         return Sifted(passage, found if all(sung) else search(passage, lattice).words, [], False)
     unsung = [phrase for phrase, heard in zip(passage.phrases, sung, strict=True) if not heard]
     return Sifted(kept, found, unsung, True)
+
+
+def _audible_fit(found: list[Found], lattice: Lattice) -> float:
+    """Drowned words say almost nothing of whose lyrics they are."""
+    frames = [int(word.ms / lattice.frame_ms) for word in found]
+    weights = 1.05 - lattice.drowned.take(frames, mode="clip")
+    return float(np.average([word.fit for word in found], weights=weights))
+
+
+def _fits_by_chance(found: list[Found], lattice: Lattice) -> bool:
+    """The best few lines of any sheet fit somewhere, above all in their short words."""
+    fits = [word.fit for word in found for _ in word.tokens_ms]
+    return bool(fits and np.mean(fits) < lattice.poor_fit + _LUCK)
 
 
 def _mostly_other_singing(passage: Passage, found: list[Found], voice: Array) -> bool:

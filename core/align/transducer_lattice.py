@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from singline.core.align.drowning import model_say
+from singline.core.align.drowning import drowned
 from singline.core.align.head import Evidence, steps_per_frame
 from singline.core.align.lattice import Laid, Place
 from singline.core.align.predictions import Predictions
@@ -77,6 +77,7 @@ _WORST_FIT = -16.0
 _FORGIVEN_BLANK = 0.5
 _MOST_HELD = 0.4  # so that a long vowel elsewhere cannot draw a word to it
 _HEAD_DOUBT = 0.1
+_SAY_WHEN_DROWNED = 0.3  # of what the model has against a token, or against waiting
 _LEVEL_TOKENS = 32
 _KEPT_LINES = 128  # a song is searched several times over, in the same bands
 _ROUGH_MATCH = 6.0  # how far above the lyric's mean logit a token begins to stand out
@@ -92,6 +93,7 @@ class TransducerLattice:
     skip_cost = 1.5
     stray_cost: float | None = 0.15
     poor_fit = 1.2
+    zero_fit = 0.0
 
     def __init__(self, hearing: Hearing, engine: Parakeet, evidence: Evidence) -> None:
         self.frame_ms = hearing.frame_ms
@@ -105,7 +107,8 @@ class TransducerLattice:
         silence = self._sounds[SILENCE]
         self._voice = _WEIGHTS.voice * np.log(1.02 - silence)
         self._silence = _WEIGHTS.silence * np.log(_HEAD_DOUBT + (1 - _HEAD_DOUBT) * silence)
-        self._say = model_say(self._rivals, 1 - silence)
+        self.drowned = drowned(self._rivals, 1 - silence)
+        self._say = 1 - (1 - _SAY_WHEN_DROWNED) * self.drowned
         self._waiting = self._waited(-np.logaddexp(0, self._rivals), 0)
         self._predictions = Predictions(engine, hearing.key)
         self._scored: dict[tuple[object, ...], list[_Scores]] = {}

@@ -1,6 +1,6 @@
 """Timing accuracy on labelled songs, each timed by a head that never heard it.
 
-usage: timing.py SONGS HEADS [accuracy] [sheets] [hints] [pins] [resolve]
+usage: timing.py SONGS HEADS [accuracy] [doubt] [dense] [sheets] [hints] [pins] [resolve]
 
 HEADS is a folder that keeps the folds' heads, which take a while to train the first time.
 """
@@ -8,23 +8,31 @@ HEADS is a folder that keeps the folds' heads, which take a while to train the f
 import sys
 import time
 from collections import defaultdict
+from itertools import pairwise
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 from msgspec.structs import replace
 
+from singline.core.align import confidence
 from singline.core.align.aligner import Aligner
 from singline.core.align.head import evidence_of, load_head
+from singline.core.audio.decode import read_mono
 from singline.core.base.progress import Progress
+from singline.core.learn import augment
 from singline.core.learn.evaluate import by_group, timing_of
 from singline.core.learn.labelled import labelled_songs
 from singline.core.learn.scores import errors_of, gross_errors_doubted
+from singline.core.models.hearing import RATE, logistic
+from singline.core.models.listen import hear_samples, keeping_encoder
 from singline.core.song.document import FindingKind, Source, Stamp
 from singline.core.tasks.align import hearing_of
 from singline.core.text.sheet import read_sheet
 
 FOLDS = 5
 NO_DERIVATIVES = ("en-i", "fr-mes-larmes")  # scored, but never trained on
+COPIES, UPDATES = 4, 1400  # as for the shipped heads
 QUIET = Progress()
 
 
@@ -37,24 +45,26 @@ def train_folds(songs, hearings, heads):
     from singline.core.learn.fit import fit
 
     usable = [song for song in songs if song.name not in NO_DERIVATIVES]
-    lessons = lessons_from(usable, [hearings[song.name] for song in usable], Recipe(), QUIET)
+    heard = [hearings[song.name] for song in usable]
+    lessons = lessons_from(usable, heard, Recipe(copies=COPIES), QUIET)
     for fold in range(FOLDS):
         left_out = {n for n, song in enumerate(usable) if fold_of(song, songs) == fold}
         examples = [lesson.example for lesson in lessons if not lesson.songs & left_out]
-        save_head(fit(examples, QUIET, encoder=False), heads / f"any-{fold}.safetensors")
-        save_head(fit(examples, QUIET), heads / f"{fold}.safetensors")
+        for name, encoder in ((f"any-{fold}", False), (fold, True)):
+            head = fit(examples, QUIET, encoder=encoder, updates=UPDATES)
+            save_head(head, heads / f"{name}.safetensors")
+
+
+def aligner_for(hearing, fold, heads):
+    pair = (load_head(heads / f"{name}.safetensors") for name in (fold, f"any-{fold}"))
+    return Aligner(hearing, 0, evidence_of(hearing, *pair))
 
 
 def aligners_for(songs, heads):
     hearings = {s.name: hearing_of(s.truth, QUIET, model="fast", device="cpu") for s in songs}
     if not (heads / f"{FOLDS - 1}.safetensors").exists():
         train_folds(songs, hearings, heads)
-    aligners = {}
-    for song in songs:
-        fold, hearing = fold_of(song, songs), hearings[song.name]
-        pair = (load_head(heads / f"{name}.safetensors") for name in (fold, f"any-{fold}"))
-        aligners[song.name] = Aligner(hearing, 0, evidence_of(hearing, *pair))
-    return aligners
+    return {s.name: aligner_for(hearings[s.name], fold_of(s, songs), heads) for s in songs}
 
 
 def full_mixes(songs):
@@ -73,9 +83,68 @@ def accuracy(songs, aligners):
     results = [timing_of(song, aligners[song.name].align(song.untimed, QUIET)) for song in songs]
     for group, figures in by_group(results).items():
         print(group, {name: round(value, 1) for name, value in figures.items()})
+
+
+def doubt(songs, aligners):
+    """Fits confidence again, leaving each song out in turn, and then to all of them."""
+    signs, errors = zip(*(signs_and_errors(s, aligners[s.name]) for s in songs), strict=True)
+    right = [np.abs(each.starts) <= 300 for each in errors]
+    held_out = []
+    for n, each in enumerate(errors):
+        weights = regression(*([*rows[:n], *rows[n + 1 :]] for rows in (signs, right)))
+        held_out.append(each._replace(confidences=logistic(signs[n] @ weights)))
+    print("errors over 1 s among the 5% least sure, of", gross_errors_doubted(held_out))
+    sure, close = np.concatenate([each.confidences for each in held_out]), np.concatenate(right)
+    for low, high in pairwise((0, 0.5, 0.9, 0.97, 1)):
+        band = (low < sure) & (sure <= high)
+        said, found = sure[band].mean(), close[band].mean()
+        print(f"{low} to {high}: {band.sum()} words, {said:.2f} sure, {found:.0%} right")
+    print("weights and bias:", regression(signs, right).round(2))
+
+
+def signs_and_errors(song, aligner):
+    """Each sign is passed off as the confidence in turn, so that it follows its word."""
+    columns = []
+    for sign in range(len(confidence._WEIGHTS)):
+
+        def one_sign(*found, sign=sign):
+            return confidence.signs(*found)[:, sign]
+
+        with patch("singline.core.align.aligner.confidences", one_sign):
+            errors = errors_of(aligner.align(song.untimed, QUIET), song.truth)
+        columns.append(errors.confidences)
+    return np.stack([*columns, np.ones(len(errors.starts))], axis=1), errors
+
+
+def regression(signs, right):
+    """Logistic, by Newton's method, shrunk hard, since few words are wrong. The bias is last."""
+    x, y = np.concatenate(signs), np.concatenate(right)
+    weights, ridge = np.zeros(x.shape[1]), np.diag([100] * (x.shape[1] - 1) + [0])
+    for _ in range(25):
+        chances = logistic(x @ weights)
+        curvature = (x.T * chances * (1 - chances)) @ x + ridge
+        weights += np.linalg.solve(curvature, x.T @ (y - chances) - ridge @ weights)
+    return weights
+
+
+@keeping_encoder()
+def dense(songs, heads):
+    """Varied copies of the Jamendo songs, each under another song's instruments as well."""
+    usable = [song for song in full_mixes(songs) if song.name not in NO_DERIVATIVES]
+    sounds = [read_mono(Path(song.truth.recording.path), RATE, QUIET) for song in usable]
+    backings = [augment.backing_of(x, song.truth) for x, song in zip(sounds, usable, strict=True)]
+    shares, untimed = [], []
+    for n, song in enumerate(usable):
+        others = [x for other, x in enumerate(backings) if other != n and len(x) > 10 * RATE]
+        for copy, backing in enumerate(others if song.group == "jamendo" else (), COPIES):
+            sound, scale, shift_ms = augment.varied(sounds[n], backing, copy, n)
+            hearing = hear_samples(sound, "fast", QUIET, "cpu")
+            timed = aligner_for(hearing, fold_of(song, songs), heads).align(song.untimed, QUIET)
+            found = (starts(timed.lines) - shift_ms) / scale
+            shares.append(np.mean(np.abs(found - starts(song.truth.lines)) <= 300))
+            untimed += [word.start is None for word in timed.words]
     print(
-        "errors over 1 s among the 5% least sure, of",
-        gross_errors_doubted(r.errors for r in results),
+        f"{len(shares)} copies: {np.mean(shares):.1%} within 0.3 s, {np.mean(untimed):.1%} untimed"
     )
 
 
@@ -162,9 +231,11 @@ def resolve(songs, aligners):
 def main(folder, heads, *parts):
     songs = labelled_songs(Path(folder))
     aligners = aligners_for(songs, Path(heads))
-    for part in (accuracy, sheets, hints, pins, resolve):
+    for part in (accuracy, doubt, sheets, hints, pins, resolve):
         if part.__name__ in parts or not parts:
             part(songs, aligners)
+    if "dense" in parts or not parts:
+        dense(songs, Path(heads))
 
 
 if __name__ == "__main__":

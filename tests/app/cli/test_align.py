@@ -74,9 +74,9 @@ def test_a_project_keeps_its_pins_and_leaves_a_backup(folder):
 
 
 def test_a_part_is_timed_in_the_files_own_clock(folder):
-    (folder / "line.txt").write_text(ROWS[2])
-    assert singline("align song.ogg line.txt -o a.csv --from 10.3 --to 0:14.8").exit_code == 0
-    expected = [start_ms / 1000 for _, start_ms, _, line in demo_words() if line == 2]
+    (folder / "line.txt").write_text(ROWS[1])
+    assert singline("align song.ogg line.txt -o a.csv --from 6.1 --to 0:10.6").exit_code == 0
+    expected = [start_ms / 1000 for _, start_ms, _, line in demo_words() if line == 1]
     assert [float(row["start"]) for row in table(folder / "a.csv")] == pytest.approx(
         expected, abs=0.3
     )

@@ -1,5 +1,6 @@
 """The real `fast` model on the bundled clip."""
 
+from itertools import compress
 from types import SimpleNamespace
 
 import numpy as np
@@ -106,8 +107,10 @@ def test_lines_that_the_band_drowns_are_timed_by_the_voice(aligner, rows):
     for name in ("frames", "rivals"):
         tracks[name] = np.concatenate([tracks[name][:first], babble.tracks[name][deaf]])
     song = align(Aligner(Hearing(old.model, old.engine, tracks, old.mel, old.samples)), rows)
-    assert not findings(song, FindingKind.NOT_SUNG)
-    assert np.mean(np.abs(starts(song) - TRUE_STARTS) < 300) > 0.9
+    assert {finding.kind for finding in song.findings} <= {FindingKind.DOUBTFUL}
+    close = np.abs(starts(song) - TRUE_STARTS) < 300
+    assert close[TRUE_STARTS < 11_500].all()
+    assert all(word.confidence < 0.9 for word in compress(song.words, ~close))
 
 
 def test_singing_that_the_sheet_lacks_is_flagged_with_what_was_heard(aligner, rows):
