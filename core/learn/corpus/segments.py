@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 from singline.core.song.document import FindingKind, Line, Song, Source, Span, Word
@@ -12,8 +12,10 @@ AIM_MS = 4000
 LONGEST_MS = 30_000  # all that Whisper hears at once
 
 _LONGEST_PAUSE_MS = 2000  # between the lines of one segment
+# Where one line runs into the next, a short word may fall on the wrong side of a cut.
+_BREATH_MS, _RUN_ON_COST = 200, 0.45
 # The aligner is sure of starts, but may end a held note or an echo well before the voice does.
-_LEAD_MS, _TAIL_MS = 80, 2000
+_LEAD_MS, _LONGEST_LEAD_MS, _TAIL_MS = 80, 200, 2000
 
 
 class Cut(NamedTuple):
@@ -78,7 +80,8 @@ def _joined(cuts: Sequence[Cut]) -> Cut:
 
 
 def _nearest_the_aim(blocks: Sequence[Cut], joins: Sequence[bool]) -> list[Cut]:
-    """The grouping whose lengths have the least squared log ratio to `AIM_MS`."""
+    """The grouping with the least squared log ratios to `AIM_MS`, and few cuts with no breath."""
+    runs_on = [*starmap(_runs_on, pairwise(blocks)), False]
     best = [(0.0, 0)]  # for the first n blocks: the cost, and where their last segment begins
     for last, block in enumerate(blocks):
         choices = []
@@ -87,7 +90,8 @@ def _nearest_the_aim(blocks: Sequence[Cut], joins: Sequence[bool]) -> list[Cut]:
             if first < last and (not joins[first] or length_ms > 2 * AIM_MS):
                 break
             choices.append((best[first][0] + math.log(length_ms / AIM_MS) ** 2, first))
-        best.append(min(choices))
+        cost, first = min(choices)
+        best.append((cost + _RUN_ON_COST * runs_on[last], first))
     cuts, end = [], len(blocks)
     while end:
         cuts.append(_joined(blocks[best[end][1] : end]))
@@ -95,12 +99,18 @@ def _nearest_the_aim(blocks: Sequence[Cut], joins: Sequence[bool]) -> list[Cut]:
     return cuts[::-1]
 
 
+def _runs_on(one: Cut, following: Cut) -> bool:
+    start_ms = following.span.start_ms
+    return start_ms - one.span.end_ms < _BREATH_MS and start_ms in _model_times(following.lines)
+
+
 def _with_margins(cuts: Sequence[Cut], whole: Span, stray: Sequence[Span]) -> list[Cut]:
     """Only a time that the model set is moved."""
     starts, earliest = [], whole.start_ms
     for lines, (start_ms, end_ms) in cuts:
         movable = _model_times(lines)
-        starts.append(max(start_ms - _LEAD_MS, earliest) if start_ms in movable else start_ms)
+        lead_ms = min(max(_LEAD_MS, (start_ms - earliest) // 2), _LONGEST_LEAD_MS)
+        starts.append(max(start_ms - lead_ms, earliest) if start_ms in movable else start_ms)
         earliest = max(end_ms - _LEAD_MS, start_ms + 1) if end_ms in movable else end_ms
     widened = []
     rooms = pairwise([*starts, whole.end_ms])

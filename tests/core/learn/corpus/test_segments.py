@@ -32,6 +32,12 @@ def test_short_lines_are_joined_but_never_across_a_break():
     assert texts(song(*lines)) == ["a / b", "c / d", "e"]
 
 
+def test_a_cut_falls_in_a_breath_rather_than_between_lines_that_run_on():
+    timed = song(line("a", 0, 4000), line("b", 4000, 1500), line("c", 5800, 2500))
+    assert texts(timed) == ["a / b", "c"]
+    assert 5500 < cuts_of(timed, WHOLE)[1].span.start_ms < 5700
+
+
 def test_a_line_that_was_not_found_keeps_its_neighbours_apart():
     assert texts(song(line("a", 0, 1000), line("lost"), line("c", 2000, 1000))) == ["a", "c"]
 
