@@ -43,15 +43,21 @@ def sift(passage: Passage, lattice: Lattice, voice: Array) -> Sifted:
             sung = _with_wordless(passage, [chance > 0.5 for chance in path.sung])
         found = search(passage.keeping(sung), lattice).words if any(sung) else []
     kept = passage.keeping(sung)
-    poor = bool(found) and _audible_fit(found, lattice) < lattice.poor_fit
-    if poor or (
-        np.mean(sung) <= 0.5
-        and (_fits_by_chance(found, lattice) or _mostly_other_singing(kept, found, voice))
-    ):
+    if _seems_another_songs(kept, found, float(np.mean(sung)), lattice, voice):
         # Too little was heard to say what is missing, so guess at all of it.
         return Sifted(passage, found if all(sung) else search(passage, lattice).words, [], False)
     unsung = [phrase for phrase, heard in zip(passage.phrases, sung, strict=True) if not heard]
     return Sifted(kept, found, unsung, True)
+
+
+def _seems_another_songs(
+    kept: Passage, found: list[Found], sung_share: float, lattice: Lattice, voice: Array
+) -> bool:
+    if found and _audible_fit(found, lattice) < lattice.poor_fit:
+        return True
+    if sung_share > 0.5:
+        return False
+    return _fits_by_chance(found, lattice) or _mostly_other_singing(kept, found, voice)
 
 
 def _audible_fit(found: list[Found], lattice: Lattice) -> float:
