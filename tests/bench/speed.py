@@ -11,8 +11,10 @@ language; `long` and `concert` also read `words.csv`. The parts, all of which ru
   start       `singline --help`, and a ten-second clip from the command and from Python
   long        the songs joined to ten times their mean length, beside the songs one by one
   concert     the songs joined to two hours
+  window      the window on two hours, by editor.py, which needs a screen and PulseAudio
   convert     the one-time conversion of fast and of w2v-BERT
   w2v-bert    one window through that encoder, beside plain transformers in fp32
+  gpu         three minutes through it on CUDA, features included, if there is such a GPU
 
 stable-ts is installed into the --peer folder on first use, and needs ffmpeg on the PATH.
 """
@@ -32,12 +34,15 @@ from itertools import cycle
 from pathlib import Path
 from statistics import fmean, median
 from time import perf_counter, process_time
+from timeit import repeat
 from typing import NamedTuple
 
 from singline.core.audio.decode import duration_ms, read_mono
 from singline.core.audio.encode import encoding
+from singline.core.base.errors import ModelError
 from singline.core.base.progress import Progress
 from singline.core.models import catalog  # switches telemetry off, for the peers too
+from singline.core.models.devices import pick_device
 
 SINGLINE = Path(sys.executable).with_name("singline")
 PEER = Path(__file__).with_name("stable_ts_peer.py")
@@ -178,6 +183,10 @@ def concert(songs, scratch, _):
     joined(songs, scratch, 2 * 3600)
 
 
+def window(_songs, _scratch, _options):
+    subprocess.run([sys.executable, Path(__file__).with_name("editor.py"), "concert"], check=False)
+
+
 def joined(songs, scratch, least_s):
     rate, audio, lyrics = 44_100, scratch / "joined.flac", scratch / "joined.txt"
     sheets, true_s, length_s = [], [], 0
@@ -263,9 +272,38 @@ def race(song, folder):
     print(f"{theirs / ours:.2f} times, with a mean cosine of {cosine.mean():.4f}")
 
 
+def gpu(songs, _scratch, _options):
+    try:
+        device = pick_device("cuda")
+    except ModelError as error:
+        print(error)
+    else:
+        print(f"w2v-BERT on the GPU {encoding_s(songs[0], device, 180):.2f} s for three minutes")
+
+
+def encoding_s(song, device, length_s):
+    """The best of three, since the first loads the device's kernels."""
+    import numpy as np
+    import transformers
+
+    from singline.core.models.families.ctc_features import Filterbank
+    from singline.core.models.runtimes.torch_encoder import TorchEncoder
+    from singline.core.models.windows import windows
+
+    sound = np.resize(read_mono(audio_of(song), 16_000, Progress()), length_s * 16_000)
+    batch = [sound[each.samples] for each in windows(len(sound), hop=320, context=100)]
+    source = w2v_bert_checkpoint()
+    with tempfile.TemporaryDirectory() as folder:
+        # A CTC model needs a vocabulary, which this checkpoint lacks. The head is never run.
+        transformers.AutoConfig.from_pretrained(source, vocab_size=32).save_pretrained(folder)
+        Path(folder, "model.safetensors").symlink_to(Path(source, "model.safetensors"))
+        encoder = TorchEncoder(Path(folder), "ctc", device, Filterbank(80, 2))
+    return min(repeat(lambda: encoder(batch, Progress()), number=1, repeat=3))
+
+
 PARTS = {
     part.__name__.replace("_", "-"): part
-    for part in (align, again, transcribe, start, long, concert, convert, w2v_bert)
+    for part in (align, again, transcribe, start, long, concert, window, convert, w2v_bert, gpu)
 }
 
 if __name__ == "__main__":
